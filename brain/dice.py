@@ -1,0 +1,47 @@
+"""Random numbers from a NumPy Generator, drawn in blocks because one call costs more than a whole tick."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from .buffers import filled
+from .checks import whole
+
+_BLOCK = 1024
+_EMPTY = filled(0, np.float64)
+
+
+class Dice:
+    def __init__(self, seed: int | None) -> None:
+        self.seed = None if seed is None else whole(seed, "seed", 0, 2**128)
+        self.generator: Any = None  # made on first use: a frozen NPC may never need a random number
+        self.block_start: Any = None
+        self.block = _EMPTY
+        self.used = 0
+
+    def roll(self) -> float:
+        """A number in [0, 1)."""
+        if self.used == len(self.block):
+            self.refill()
+        self.used += 1
+        return float(self.block[self.used - 1])
+
+    def refill(self) -> None:
+        if self.generator is None:
+            self.generator = np.random.Generator(np.random.PCG64(self.seed))
+        self.block_start = self.generator.bit_generator.state
+        self.block = self.generator.random(_BLOCK).data
+        self.used = 0
+
+    def pack(self) -> dict[str, Any]:
+        return {"seed": self.seed, "block_start": self.block_start, "used": self.used}
+
+    def restore(self, packed: dict[str, Any]) -> None:
+        self.seed = None if packed["seed"] is None else whole(packed["seed"], "seed", 0, 2**128)
+        if packed["block_start"] is not None:
+            self.generator = np.random.Generator(np.random.PCG64(0))
+            self.generator.bit_generator.state = packed["block_start"]
+            self.refill()
+            self.used = whole(packed["used"], "the random numbers used", 0, _BLOCK)

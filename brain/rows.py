@@ -1,0 +1,85 @@
+"""A table's rows, and the Q-learning update."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from .buffers import filled, grown
+from .checks import finite, show
+from .features import Features
+from .index import StateIndex
+from .values import Values
+
+
+class Rows(Values):
+    def __init__(
+        self, actions: Any, features: Any, gamma: float, interval: float, initial: float, seed: int | None
+    ) -> None:
+        Values.__init__(self, actions, gamma, interval, seed)
+        self.index = StateIndex(None if features is None else Features(features))
+        self.initial = finite(initial, "initial")
+        self.q = filled(self.width, np.float64, self.initial)
+        self.visits = filled(self.width, np.int64)
+        self.model: Any = None  # made by the first controller that plans
+
+    def update(self, cell: int, reward: float, discount: float, future_value: float, alpha: float) -> float:
+        """The one update behind every rule, controller and crowd. Returns the TD error."""
+        td_error: float = reward + discount * future_value - self.q[cell]
+        self.q[cell] += alpha * td_error
+        self.visits[cell] += 1
+        return td_error
+
+    def find(self, state: Any) -> int:
+        return self.index.find(state)
+
+    def find_many(self, states: Any, rows: Any, adding: bool) -> dict[int, Any]:
+        unmet: dict[int, Any] = {}
+        self.index.find_many(states, rows, unmet)
+        if adding and unmet:
+            self.index.check_room(len(set(unmet.values())))
+        return unmet
+
+    def key(self, row: int) -> Any:
+        return self.index.keys[row]
+
+    def find_key(self, key: Any) -> int:
+        return self.index.find_key(key)
+
+    def add(self) -> int:
+        self.index.check_room(1)
+        self.index.watch_novelty()
+        return self.place(self.index.keys[0])
+
+    def place(self, key: Any) -> int:
+        """The key's row, added if it has none."""
+        row = self.index.find_key(key)
+        if row:
+            return row
+        self.index.check_room(1)
+        # The arrays grow before the key is added, so a save from another thread never sees a key with no row.
+        if len(self.index.keys) * self.width == len(self.q):
+            size = 2 * len(self.q)
+            self.visits = grown(self.visits, size)
+            self.q = grown(self.q, size, self.initial)
+        return self.index.add(key)
+
+    def fill(self, keys: list[Any], values: np.ndarray, visits: np.ndarray | None = None) -> None:
+        """Give an empty table all its rows at once."""
+        self.index.fill(keys)
+        self.q = filled((len(keys) + 1) * self.width, np.float64, self.initial)
+        self.visits = filled(len(self.q), np.int64)
+        self.matrix(self.q)[:] = values
+        if visits is not None:
+            self.matrix(self.visits)[:] = visits
+
+    def matrix(self, cells: Any) -> np.ndarray:
+        """`q` or `visits` with a row per state met. It is a view, good until the next state is added."""
+        return np.asarray(cells).reshape(-1, self.width)[1 : len(self.index.keys)]
+
+    def words(self, key: Any) -> str:
+        return show(key) if self.index.features is None else self.index.features.words(key)
+
+    def row_visits(self, row: int) -> np.ndarray:
+        return np.array(self.visits[row * self.width : (row + 1) * self.width])

@@ -1,0 +1,1 @@
+"""The shipped policies, installed as `sandbox_game.policies`."""

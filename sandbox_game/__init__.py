@@ -1,0 +1,1 @@
+"""The sandbox: three small games whose NPCs learn with `brain`."""

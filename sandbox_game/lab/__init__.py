@@ -1,0 +1,1 @@
+"""Lab: paint a grid world and watch Q-learning and SARSA learn it."""

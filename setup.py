@@ -1,0 +1,40 @@
+"""Compiles each module that has a .pxd beside it. With no C compiler, the same source runs interpreted."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+# No fused multiply-add: it rounds differently, and a seeded run must take the same actions everywhere.
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off"]
+DIRECTIVES = {
+    "boundscheck": False,
+    "initializedcheck": False,
+    "annotation_typing": False,
+    "wraparound": False,
+    "cpow": True,
+    "auto_pickle": False,
+}
+
+hot = [path.stem for path in sorted(Path("brain").glob("*.pxd"))]
+for stale in [*Path("brain").glob("*.so"), *Path("brain").glob("*.pyd")]:
+    stale.unlink()  # it would shadow the edited source if this build failed
+
+extensions = cythonize(
+    [Extension(f"brain.{name}", [f"brain/{name}.py"], extra_compile_args=FLAGS) for name in hot],
+    build_dir="build/cython",
+    compiler_directives=DIRECTIVES,
+)
+for extension in extensions:
+    extension.optional = True
+
+setup(
+    packages=[*find_packages(include=["brain*", "sandbox_game*"]), "sandbox_game.policies"],
+    package_dir={"sandbox_game.policies": "policies"},
+    package_data={"brain": ["py.typed", "*.pxd"], "sandbox_game.policies": ["*.brain"]},
+    include_package_data=False,
+    ext_modules=extensions,
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

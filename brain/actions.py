@@ -44,9 +44,7 @@ class Actions:
                 return self.checked(legal.tobytes())
             legal = legal.tolist()
         if type(legal) is not list:
-            if type(legal) is not tuple and (
-                isinstance(legal, (str, bytes)) or not isinstance(legal, Iterable)
-            ):
+            if type(legal) is not tuple and (isinstance(legal, (str, bytes)) or not isinstance(legal, Iterable)):
                 raise TypeError(f"legal must be a collection of actions or a mask, got {show(legal)}")
             legal = list(legal)
         return self.checked(self.from_list(legal))

@@ -54,9 +54,7 @@ def check_start(start: bytes) -> None:
         raise PolicyFileError("it is truncated" if start else "it is empty")
     version = HEADER.unpack_from(start)[1]
     if version > VERSION:
-        raise PolicyFileError(
-            f"it has the newer format {version}, and this release reads {VERSION}; upgrade npc-brain"
-        )
+        raise PolicyFileError(f"it has the newer format {version}, and this release reads {VERSION}; upgrade npc-brain")
     if version < 1:
         raise PolicyFileError("it is damaged: there is no format 0")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sized
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,15 +21,10 @@ class Crowd:
     """
 
     def __init__(
-        self,
-        policy: Policy,
-        size: int,
-        *,
-        controller: Callable[..., Controller] = OnlineController,
-        **options: Any,
+        self, policy: Policy, size: int, *, controller: Callable[..., Controller] = OnlineController, **options: Any
     ) -> None:
         self.policy = policy
-        self._make = lambda: controller(policy, **options)
+        self._make = partial(controller, policy, **options)
         self._model = self._make()  # checks the options, even for a crowd that starts empty
         self._values = self._model._values
         self._npcs: list[Controller] = []
@@ -52,9 +48,7 @@ class Crowd:
             npc._dice = self._model._dice  # or frozen NPCs with one seed would move in step
             self._npcs.append(npc)
 
-    def tick(
-        self, states: Any, rewards: Any = None, *, dt: float | None = None, legal: Any = None
-    ) -> np.ndarray:
+    def tick(self, states: Any, rewards: Any = None, *, dt: float | None = None, legal: Any = None) -> np.ndarray:
         """One tick for every NPC. Returns each one's action as an index into `policy.actions`.
 
         states: one row per NPC. rewards: one each, or one for all. legal: a mask per NPC, or one for all.
@@ -141,7 +135,7 @@ def _is_table(legal: Any) -> bool:
 
 
 def _length(given: Any) -> int | None:
-    sized = isinstance(given, Sized) and not isinstance(given, (str, bytes)) and getattr(given, "ndim", 1)
+    sized = isinstance(given, Sized) and not isinstance(given, (str, bytes)) and getattr(given, "shape", None) != ()
     return len(given) if sized else None
 
 

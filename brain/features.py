@@ -99,7 +99,7 @@ class Features:
         if type(state) is tuple and len(state) == self.count:
             return state
         if isinstance(state, _ARRAY):
-            state = state.tolist()
+            state = state.tolist() if state.ndim < 2 or state.size != self.count else state.ravel().tolist()
         if type(state) is list and len(state) == self.count:
             return tuple(state)
         if type(state) is dict and len(state) == self.count:
@@ -176,9 +176,7 @@ class Features:
     def states(self, codes: Sequence[int]) -> list[tuple[Any, ...]]:
         """A state for each code."""
         columns = zip(self.each, self.split(codes).T.tolist(), strict=True)
-        return list(
-            zip(*[[feature.members[level] for level in column] for feature, column in columns], strict=True)
-        )
+        return list(zip(*[[feature.members[level] for level in column] for feature, column in columns], strict=True))
 
     def words(self, code: int) -> str:
         levels = zip(self.each, self.split([code])[0].tolist(), strict=True)

@@ -75,9 +75,7 @@ class StateIndex:
         npc = 0
         try:
             for npc in range(len(rows)):
-                rows[npc] = (
-                    self.find(states[npc]) if codes is None or known[npc] < 0 else self.find_code(known[npc])
-                )
+                rows[npc] = self.find(states[npc]) if codes is None or known[npc] < 0 else self.find_code(known[npc])
                 if not rows[npc]:
                     unmet[npc] = self.keys[0]
         except (TypeError, ValueError) as error:
@@ -88,22 +86,14 @@ class StateIndex:
         if not isinstance(states, _ARRAY):
             return None
         if self.features is None:
-            return (
-                states.astype(np.int64, order="C") if states.ndim == 1 and states.dtype.kind in "iu" else None
-            )
-        if (
-            states.dtype.kind in "biuf"
-            and states.shape[1:] == (self.features.count,)
-            and not self.features.wide
-        ):
+            return states.astype(np.int64, order="C") if states.ndim == 1 and states.dtype.kind in "iu" else None
+        if states.dtype.kind in "biuf" and states.shape[1:] == (self.features.count,) and not self.features.wide:
             return self.features.codes(states)
         return None
 
     def check_room(self, new: int) -> None:
         if len(self.rows) + new > checks.MAX_STATES:
-            raise ValueError(
-                f"a table holds at most {checks.MAX_STATES:,} states. Use fewer features or coarser Bins."
-            )
+            raise ValueError(f"a table holds at most {checks.MAX_STATES:,} states. Use fewer features or coarser Bins.")
 
     def watch_novelty(self) -> None:
         if self.novel >= 9_999 and not self.warned:

@@ -31,9 +31,7 @@ class Learner:
         """The state of the decision in effect."""
         return self.state_key
 
-    def learn(
-        self, reward: float, discount: float, row: int, legal: bytes, action: int, epsilon: float
-    ) -> float:
+    def learn(self, reward: float, discount: float, row: int, legal: bytes, action: int, epsilon: float) -> float:
         """The decision in effect earned `reward` and led to `row` (0: the end). Returns the TD error.
 
         `action` is the one chosen there, or -1 if none has been.
@@ -70,8 +68,6 @@ class TableLearner(Learner):
         self.traces = Traces(traces) if fraction(traces, "traces") else None
         self.planning = whole(planning, "planning", 0, 1_000_000)
         self.cell = 0
-        if self.planning and table.model is None:
-            table.model = Model(table)
 
     def begin(self, row: int, action: int, legal: bytes) -> None:
         self.cell = row * self.table.width + action
@@ -83,9 +79,7 @@ class TableLearner(Learner):
         ):
             self.traces.length = 0
 
-    def learn(
-        self, reward: float, discount: float, row: int, legal: bytes, action: int, epsilon: float
-    ) -> float:
+    def learn(self, reward: float, discount: float, row: int, legal: bytes, action: int, epsilon: float) -> float:
         table = self.table
         if not self.on_policy:
             epsilon = 0.0  # Q-learning values best play, however much the NPC explores
@@ -103,6 +97,8 @@ class TableLearner(Learner):
         if self.traces is not None:
             self.traces.spread(table, self.cell, td_error, discount, self.alpha)
         if self.planning and alpha:
+            if table.model is None:
+                table.model = Model(table)
             model = table.model
             model.observe(self.cell, reward, discount, row, legal)
             model.plan(self.cell, value_before, self.planning, epsilon)
@@ -122,7 +118,7 @@ class TableLearner(Learner):
         cell, visits = mark
         alpha = self.alpha.at(self.table.decisions, visits)
         self.table.q[cell] += alpha * amount
-        if self.planning and alpha:
+        if self.table.model is not None and alpha:
             self.table.model.credit(cell, amount)
 
     def get_alpha(self) -> Any:

@@ -86,9 +86,7 @@ class Controller:
             raise TypeError(f"to must be a record from decision(), got {show(to)}")
         owner, serial, mark = to._origin
         if owner._values is not self._values:
-            raise ValueError(
-                "that decision was made with another policy; reward it through its own controller"
-            )
+            raise ValueError("that decision was made with another policy; reward it through its own controller")
         if not self._learner.learns:
             return
         if owner._serial == serial and owner._action != _NONE:
@@ -153,9 +151,7 @@ class Controller:
         self._waited += seconds
         self.decided = False
 
-    def _decide(
-        self, row: int, reward: float, seconds: float, legal: bytes, forced: int, early: bool
-    ) -> None:
+    def _decide(self, row: int, reward: float, seconds: float, legal: bytes, forced: int, early: bool) -> None:
         unseen = row == 0
         row = self._meet(row)
         self._hold(reward, seconds)
@@ -237,9 +233,7 @@ def tick_all(
         chosen[at] = npc._action
 
 
-def finish_all(
-    npcs: list[Controller], rows: Any, unmet: dict[int, Any] | None, rewards: Any, masks: Any
-) -> None:
+def finish_all(npcs: list[Controller], rows: Any, unmet: dict[int, Any] | None, rewards: Any, masks: Any) -> None:
     """End each controller's episode in turn or, given `unmet`, interrupt it in its row."""
     for at in range(len(npcs)):
         npc = npcs[at]

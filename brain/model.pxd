@@ -15,6 +15,7 @@ cdef class Model:
     cdef readonly list legal
     cdef readonly Heap queue
     cdef public Py_ssize_t cursor
+    cdef public bint in_doubt
 
     @cython.locals(future=double, outcome=Py_ssize_t, at=Py_ssize_t)
     cdef double backup(self, Py_ssize_t cell, double epsilon) except? -1e300
@@ -29,6 +30,8 @@ cdef class Model:
     @cython.locals(at=Py_ssize_t, future=double, outcome=Py_ssize_t, count=double, error=double)
     cdef int observe(self, Py_ssize_t cell, double reward, double discount, Py_ssize_t next_row,
                      bytes legal) except -1
+    @cython.locals(legal=bytes, action=Py_ssize_t, cell=Py_ssize_t)
+    cdef int hope(self, Py_ssize_t row, double value) except -1
     cpdef int credit(self, Py_ssize_t cell, double amount) except -1
     cdef inline double late_share(self, Py_ssize_t cell) except -1
     @cython.locals(at=Py_ssize_t, outcome=Py_ssize_t, count=double, mean=double, squares=double, future=double,

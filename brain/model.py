@@ -35,6 +35,7 @@ class Model:
         self.legal = [table.actions.everything]
         self.queue = Heap()  # rows whose value has changed, so that what leads to them is out of date
         self.cursor = 0  # the outcome at which the last decision's backups ran out
+        self.in_doubt = False  # whether the world has been seen to change
         self.make_room()
 
     def backup(self, cell: int, epsilon: float) -> float:
@@ -83,10 +84,21 @@ class Model:
         self.table.q[cell] = new
         change = abs(new - old)
         if change > 1e-9 * abs(new):
-            # A change to an action that is not the best matters only where the best is illegal, or to
-            # an NPC that explores, so it waits behind the others.
-            best = self.table.best_value(row, self.table.actions.everything)
+            # A change to an action that is not the best matters only to an NPC that explores, or on
+            # arrivals where the best is illegal, so it waits behind the others.
+            best = self.table.best_value(row, self.legal[self.first_into[row]])
             self.queue.push(row, change if max(old, new) >= best else change * max(epsilon, 0.01))
+            if self.in_doubt and new >= best:
+                self.hope(row, self.table.gamma * new)
+
+    def hope(self, row: int, value: float) -> None:
+        """Once the world has changed, an untried action is taken to be no worse than standing still (as
+        in Dyna-Q+). Or the fading value of the old way would outrank every new way for ever."""
+        legal = self.legal[self.first_into[row]]
+        for action in range(self.table.width):
+            cell = row * self.table.width + action
+            if legal[action] and not self.table.visits[cell] and not self.table.q[cell] < 0:
+                self.table.q[cell] = max(self.table.q[cell], value)
 
     def observe(self, cell: int, reward: float, discount: float, next_row: int, legal: bytes) -> None:
         if len(self.first_from) < len(self.table.q):
@@ -95,6 +107,7 @@ class Model:
         future = discount * self.table.best_value(next_row, legal) if next_row else 0.0
         if self.cells[at + COUNT] and self.has_changed(cell, reward + future):
             self.forget(cell)
+            self.in_doubt = True
         outcome = self.slot(cell, next_row, legal)
         self.weight[outcome] += 1
         self.discount[outcome] += (discount - self.discount[outcome]) / self.weight[outcome]
@@ -207,9 +220,7 @@ class Model:
         """Move each outcome in turn to the front of the list of what leads to its row."""
         for at in range(len(outcomes)):
             self.unlink(outcomes[at])
-            self.link(
-                outcomes[at], self.links[outcomes[at] * LINK_COLUMNS + NEXT_ROW], self.legal[outcomes[at]]
-            )
+            self.link(outcomes[at], self.links[outcomes[at] * LINK_COLUMNS + NEXT_ROW], self.legal[outcomes[at]])
 
     def arrivals(self) -> list[int]:
         """Every outcome, in the order that makes `relink` rebuild today's lists."""

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import container
+from .checks import fraction
 from .learners import Learner
 from .values import Values
 
@@ -28,8 +29,15 @@ class Policy:
 
     @property
     def gamma(self) -> float:
-        """What a reward one decision from now is worth, against the same reward now."""
+        """What a reward one decision from now is worth, against the same reward now.
+
+        After setting it, values are out of date until they have been learned again.
+        """
         return self._values.gamma
+
+    @gamma.setter
+    def gamma(self, gamma: float) -> None:
+        self._values.set_gamma(fraction(gamma, "gamma"))
 
     @property
     def interval(self) -> float:

@@ -40,9 +40,7 @@ def refit(old: QTable, actions: Any, features: Any) -> tuple[QTable, list[str]]:
     values, visits = _merge(*old.arrays(), from_rows, to_rows, len(keys))
     places = _places(old.actions, new.actions)
     target.fill(
-        keys,
-        np.where(places >= 0, values[:, places], old.initial),
-        np.where(places >= 0, visits[:, places], 0),
+        keys, np.where(places >= 0, values[:, places], old.initial), np.where(places >= 0, visits[:, places], 0)
     )
     target.decisions = source.decisions
     target.dice.restore(source.dice.pack())
@@ -62,9 +60,7 @@ def _differences(noun: str, old: Sequence[Any], new: Sequence[Any]) -> list[str]
     added = [label(member) for member, place in zip(new, places, strict=True) if place < 0]
     removed = [label(member) for member, place in zip(old, _places(new, old), strict=True) if place < 0]
     changes = [
-        f"{verb} {noun} {show(names)[1:-1]}"
-        for verb, names in (("added", added), ("removed", removed))
-        if names
+        f"{verb} {noun} {show(names)[1:-1]}" for verb, names in (("added", added), ("removed", removed)) if names
     ]
     if np.any(np.diff(places[places >= 0]) < 0):
         changes.append(f"changed the {noun} order")
@@ -95,9 +91,7 @@ def _level_pairs(was: Feature, now: Feature) -> list[tuple[int, int]]:
     if now.binned:
         return [(level, now.level(x)) for level, x in enumerate(was.members) if isinstance(x, (int, float))]
     if was.binned:
-        return sorted(
-            (was.level(x), level) for level, x in enumerate(now.members) if isinstance(x, (int, float))
-        )
+        return sorted((was.level(x), level) for level, x in enumerate(now.members) if isinstance(x, (int, float)))
     return sorted((int(old), new) for new, old in enumerate(_places(was.members, now.members)) if old >= 0)
 
 
@@ -118,9 +112,7 @@ def _match_states(source: Rows, target: Rows) -> tuple[list[Any], np.ndarray, np
         first = np.searchsorted(olds, had)
         copies = np.searchsorted(olds, had, side="right") - first
         if copies.sum() > MAX_STATES:
-            raise ValueError(
-                f"fitting feature {now.name!r} would give over {MAX_STATES:,} states; use fewer levels"
-            )
+            raise ValueError(f"fitting feature {now.name!r} would give over {MAX_STATES:,} states; use fewer levels")
         picks = np.repeat(first - np.cumsum(copies) + copies, copies) + np.arange(copies.sum())
         from_rows = np.repeat(from_rows, copies)
         levels = np.column_stack([np.repeat(levels, copies, axis=0), news[picks]])

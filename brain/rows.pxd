@@ -17,6 +17,6 @@ cdef class Rows(Values):
     cpdef dict find_many(self, states, int64_t[::1] rows, bint adding)
     cpdef key(self, Py_ssize_t row)
     cpdef Py_ssize_t find_key(self, key) except -1
-    cdef Py_ssize_t add(self) except -1
+    cpdef Py_ssize_t add(self) except -1
     @cython.locals(row=Py_ssize_t)
     cpdef Py_ssize_t place(self, key) except -1

@@ -22,7 +22,7 @@ class Rows(Values):
         self.initial = finite(initial, "initial")
         self.q = filled(self.width, np.float64, self.initial)
         self.visits = filled(self.width, np.int64)
-        self.model: Any = None  # made by the first controller that plans
+        self.model: Any = None  # made when a controller first plans
 
     def update(self, cell: int, reward: float, discount: float, future_value: float, alpha: float) -> float:
         """The one update behind every rule, controller and crowd. Returns the TD error."""
@@ -77,6 +77,10 @@ class Rows(Values):
     def matrix(self, cells: Any) -> np.ndarray:
         """`q` or `visits` with a row per state met. It is a view, good until the next state is added."""
         return np.asarray(cells).reshape(-1, self.width)[1 : len(self.index.keys)]
+
+    def set_gamma(self, gamma: float) -> None:
+        if gamma != self.gamma:
+            self.gamma, self.model = gamma, None  # the model's outcomes hold the old discount
 
     def words(self, key: Any) -> str:
         return show(key) if self.index.features is None else self.index.features.words(key)

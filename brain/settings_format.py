@@ -43,9 +43,7 @@ def unpack_features(packed: Any) -> dict[str, Any] | None:
             raise ValueError("a feature stands twice")
         if "cuts" in feature:
             whole(len(feature["cuts"]), "the number of cuts", 0, MAX_LEVELS - 1)
-            low, *cuts, high = (
-                number(x, "a cut") for x in (feature["low"], *feature["cuts"], feature["high"])
-            )
+            low, *cuts, high = (number(x, "a cut") for x in (feature["low"], *feature["cuts"], feature["high"]))
             kinds[feature["name"]] = Bins.__new__(Bins)._cut(cuts, low, high)
         else:
             kinds[feature["name"]] = feature.get("categories", bool)

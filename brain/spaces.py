@@ -42,9 +42,7 @@ def senses(space: Any, name: str = "") -> Iterator[tuple[str, range | tuple[floa
     else:
         kinds: list[Any]
         if isinstance(space, spaces.MultiDiscrete):
-            kinds = [
-                range(int(a), int(a + n)) for a, n in zip(space.start.flat, space.nvec.flat, strict=True)
-            ]
+            kinds = [range(int(a), int(a + n)) for a, n in zip(space.start.flat, space.nvec.flat, strict=True)]
         elif isinstance(space, spaces.MultiBinary):
             kinds = [range(2)] * math.prod(space.shape)
         elif isinstance(space, spaces.Box):
@@ -73,25 +71,22 @@ def table_features(space: Any, bins: Any) -> dict[str, Any] | None:
     if len(bins) != len(bounded):
         raise ValueError(f"bins needs {len(bounded)} entries, one per number observed; got {len(bins)}")
     whole_numbers = isinstance(space, spaces.Box) and np.issubdtype(space.dtype, np.integer)
-    return kinds | {
-        name: _bins(*kinds[name], wish, whole_numbers) for name, wish in zip(bounded, bins, strict=True)
-    }
+    return kinds | {name: _bins(kinds[name], wish, whole_numbers) for name, wish in zip(bounded, bins, strict=True)}
 
 
 def _has_dict(space: Any) -> bool:
     return isinstance(space, spaces.Dict) or (isinstance(space, spaces.Tuple) and any(map(_has_dict, space)))
 
 
-def _bins(low: float, high: float, wish: Any, whole_numbers: bool) -> Bins:
+def _bins(bounds: tuple[float, float], wish: Any, whole_numbers: bool) -> Bins:
+    low, high = bounds
     if isinstance(wish, Bins):
         return wish
     count = whole(wish, "a count in bins", 1, 10_000)
     if count == 1 or low == high:
         return Bins(0, 1, 1)
     if max(-low, high) < _UNBOUNDED:
-        return (
-            Bins(low, high + 1, min(count, int(high - low) + 1)) if whole_numbers else Bins(low, high, count)
-        )
+        return Bins(low, high + 1, min(count, int(high - low) + 1)) if whole_numbers else Bins(low, high, count)
     # With no bound to go by, equal steps in arctan are fine near 0, or near the one bound, and coarse far out.
     centre = low if -low < _UNBOUNDED else high if high < _UNBOUNDED else 0.0
     angles = np.linspace(math.atan(low - centre), math.atan(high - centre), count + 1)[1:-1]

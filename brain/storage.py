@@ -64,9 +64,7 @@ def _open(data: bytes) -> Policy:
 def _build(record: dict[str, Any], actions: Any, features: Any) -> Policy:
     if record["kind"] != "table":
         raise ValueError("it holds an unknown kind of policy")
-    policy = QTable(
-        actions, features, gamma=record["gamma"], interval=record["interval"], initial=record["initial"]
-    )
+    policy = QTable(actions, features, gamma=record["gamma"], interval=record["interval"], initial=record["initial"])
     unpack_rows(policy._values, record)
     restore_progress(policy._values, record)
     return policy

@@ -52,9 +52,7 @@ class QTable(Policy):
         self._values = Rows(actions, features, gamma, interval, initial, seed)
 
     @classmethod
-    def for_env(
-        cls, env: Any, *, gamma: float = 0.99, bins: Any = 8, seed: int | None = None, **options: Any
-    ) -> Self:
+    def for_env(cls, env: Any, *, gamma: float = 0.99, bins: Any = 8, seed: int | None = None, **options: Any) -> Self:
         """A table for a Gymnasium environment's spaces.
 
         bins: for the numbers in a Box: one count, a count or `Bins` for each, or a mapping from names to those.
@@ -110,14 +108,7 @@ class QTable(Policy):
         table.matrix(table.q)[row - 1] = new
 
     def update(
-        self,
-        state: Any,
-        action: Any,
-        reward: float,
-        next_state: Any = ENDED,
-        *,
-        alpha: float = 0.3,
-        legal: Any = None,
+        self, state: Any, action: Any, reward: float, next_state: Any = ENDED, *, alpha: float = 0.3, legal: Any = None
     ) -> float:
         """One bare Q-learning step; returns the TD error. `legal` is what is legal in `next_state`."""
         table = self._values

@@ -89,6 +89,7 @@ def _pack_model(model: Model) -> dict[str, Any]:
         "cells": raw(model.cell_columns()[cells], "<f8"),
         "order": raw(order, "<i8"),
         "cursor": cursor,
+        "in_doubt": model.in_doubt,
         "queue": raw(queue, "<i8"),
         "urgency": raw(np.array(model.queue.urgency[1 : queued + 1]), "<f8"),
     }
@@ -98,9 +99,7 @@ def _unpack_model(table: Rows, packed: dict[str, Any]) -> Model:
     rows, width = len(table.index.keys), table.width
     from_cells, next_rows = array(packed["outcomes"], "<i8", -1, 2).T.astype(np.int64, order="C")
     count = len(from_cells)
-    weights, discounts = (
-        array(packed[name], "<f8", count).astype(float) for name in ("weights", "discounts")
-    )
+    weights, discounts = (array(packed[name], "<f8", count).astype(float) for name in ("weights", "discounts"))
     cells, cell_of_outcome = np.unique(from_cells, return_inverse=True)
     columns = array(packed["cells"], "<f8", len(cells), 5)
     order, queue = array(packed["order"], "<i8", -1).astype(np.int64), array(packed["queue"], "<i8", -1)
@@ -125,12 +124,11 @@ def _unpack_model(table: Rows, packed: dict[str, Any]) -> Model:
     _require(weights == np.floor(weights), "its model has a count that is not whole")
     # A save from another thread may catch an outcome before it is counted, so counts are summed afresh.
     weights[np.bincount(cell_of_outcome, weights)[cell_of_outcome] == 0] = 1
-    model.fill(
-        from_cells.data, next_rows.data, [shared[mask] for mask in masks], weights.data, discounts.data
-    )
+    model.fill(from_cells.data, next_rows.data, [shared[mask] for mask in masks], weights.data, discounts.data)
     model.cell_columns()[cells] = columns
     model.cell_columns()[cells, 0] = np.bincount(cell_of_outcome, weights, len(cells))
     model.relink(order.data)
+    model.in_doubt = bool(packed["in_doubt"])
     model.cursor = whole(packed["cursor"], "the model's cursor", 0, count)
     for row, amount in zip(queue.tolist(), urgency.tolist(), strict=True):
         model.queue.push(row, amount)

@@ -51,6 +51,9 @@ class Values:
     def row_visits(self, row: int) -> np.ndarray | None:
         raise NotImplementedError
 
+    def set_gamma(self, gamma: float) -> None:
+        self.gamma = gamma
+
     def row_values(self, row: int) -> np.ndarray:
         return np.array(self.q[row * self.width : (row + 1) * self.width])
 

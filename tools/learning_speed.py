@@ -20,9 +20,7 @@ class Judge:
         for state, choices in rules.P.items():
             for action, outcomes in choices.items():
                 self.outcomes[state, action, : len(outcomes)] = outcomes
-        self.masks = [
-            rules.action_mask(state) if hasattr(rules, "action_mask") else None for state in rules.P
-        ]
+        self.masks = [rules.action_mask(state) if hasattr(rules, "action_mask") else None for state in rules.P]
         self.best = self(brain.solve(rules.P, gamma=0.99))
 
     def __call__(self, policy):
@@ -43,12 +41,7 @@ def pretrained(judge, seed, steps):
 def steps_needed(judge, seed, **options):
     """Real steps until best play is within 5% of optimal, checked every 2% of the steps so far."""
     env, policy = judge.env, brain.QTable.for_env(judge.env, seed=seed)
-    npc, (state, info), reward, check = (
-        brain.OfflineController(policy, **options),
-        env.reset(seed=seed),
-        0,
-        50,
-    )
+    npc, (state, info), reward, check = (brain.OfflineController(policy, **options), env.reset(seed=seed), 0, 50)
     for step in range(1, 1_000_000):
         state, reward, ended, cut, info = env.step(npc.tick(state, reward, legal=info.get("action_mask")))
         if ended or cut:
@@ -65,13 +58,9 @@ def main():
     for name, steps in BUDGETS.items():
         judge = Judge(name)
         scores = ", ".join(f"{pretrained(judge, seed, steps):.3f}" for seed in range(5))
-        plain, planned = (
-            np.median([steps_needed(judge, seed, planning=n) for seed in range(15)]) for n in (0, 20)
-        )
+        plain, planned = (np.median([steps_needed(judge, seed, planning=n) for seed in range(15)]) for n in (0, 20))
         print(f"{name}: best {judge.best:.3f}; after {steps:,} steps {scores}")
-        print(
-            f"  median steps to 5%: {plain:,.0f} plain, {planned:,.0f} with planning=20, {plain / planned:.1f}x"
-        )
+        print(f"  median steps to 5%: {plain:,.0f} plain, {planned:,.0f} with planning=20, {plain / planned:.1f}x")
 
 
 if __name__ == "__main__":

@@ -34,9 +34,7 @@ def cliff(rule, runs):
 
 def dyna_maze(planning, runs):
     """The mean steps in each of 50 episodes."""
-    results = [
-        episodes(agent(0.95, run, alpha=0.1, planning=planning), Walk(DYNA_MAZE), 50) for run in range(runs)
-    ]
+    results = [episodes(agent(0.95, run, alpha=0.1, planning=planning), Walk(DYNA_MAZE), 50) for run in range(runs)]
     return np.mean(results, axis=0)[:, 1]
 
 
@@ -92,9 +90,7 @@ def main():
     for planning in 0, 50:
         goals = blocking_maze(planning, 30)
         third.plot(goals, label=f"planning={planning}")
-        print(
-            f"blocking maze, planning={planning}: {goals[999]:.0f} goals by step 1,000, {goals[-1]:.0f} by 3,000"
-        )
+        print(f"blocking maze, planning={planning}: {goals[999]:.0f} goals by step 1,000, {goals[-1]:.0f} by 3,000")
     third.axvline(1000, color="grey", linestyle=":")
     third.set(title="The blocking maze", xlabel="step", ylabel="goals reached")
     grid = np.full((3, 4), np.nan)

@@ -12,9 +12,7 @@ from ..extras import needs
 _SLICE = 0.02  # seconds between looks at the clock
 
 
-def stretches(
-    steps: int | None, seconds: float | None, progress: bool, returns: Sequence[float]
-) -> Generator[int]:
+def stretches(steps: int | None, seconds: float | None, progress: bool, returns: Sequence[float]) -> Generator[int]:
     """Deal out the budget as numbers of steps, so that the loop that plays them never reads the clock."""
     if steps is None and seconds is None:
         raise ValueError("give a budget: steps=..., seconds=..., or both")
@@ -41,12 +39,8 @@ def _deal(steps: float, seconds: float, progress: bool, returns: Sequence[float]
             length = max(1, min(2 * length, int(length * _SLICE / max(now - before, 1e-9))))
             if progress:
                 recent = returns[-100:]
-                text = f"{done:,} steps" + (
-                    f", recent return {sum(recent) / len(recent):.4g}" if recent else ""
-                )
-                bar.update(
-                    task, completed=min(1, max(done / steps, (now - start) / seconds)), description=text
-                )
+                text = f"{done:,} steps" + (f", recent return {sum(recent) / len(recent):.4g}" if recent else "")
+                bar.update(task, completed=min(1, max(done / steps, (now - start) / seconds)), description=text)
                 if now - drawn > 0.25:
                     bar.refresh()
                     drawn = now

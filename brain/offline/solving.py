@@ -43,9 +43,7 @@ def solve(transitions: Any, *, gamma: float) -> QTable:
     actions = list(dict.fromkeys(action for _, choices in rules for action, _ in choices))
     if not actions:
         raise ValueError("transitions holds no actions, so there is nothing to solve")
-    policy = QTable(
-        sorted(actions) if all(type(action) is int for action in actions) else actions, gamma=gamma
-    )
+    policy = QTable(sorted(actions) if all(type(action) is int for action in actions) else actions, gamma=gamma)
     table = policy._values
     rows = [table.find(state) or table.place(table.key(0)) for state, _ in rules]
     records = []
@@ -56,9 +54,7 @@ def solve(transitions: Any, *, gamma: float) -> QTable:
                 for probability, next_state, reward, ended in outcomes:
                     next_row = 0 if ended else table.find(next_state)
                     if not next_row and not ended:
-                        raise ValueError(
-                            f"it leads to {show(next_state)}, which has no transitions; mark it ended"
-                        )
+                        raise ValueError(f"it leads to {show(next_state)}, which has no transitions; mark it ended")
                     total += fraction(probability, "a probability")
                     records.append((row - 1, column, next_row - 1, probability, finite(reward, "a reward")))
                 if abs(total - 1) > 1e-6:
@@ -67,9 +63,7 @@ def solve(transitions: Any, *, gamma: float) -> QTable:
                 raise type(error)(f"transitions[{show(state)}][{show(action)}]: {error}") from None
     columns = np.array(records, np.float64).T
     states, chosen, next_states = columns[:3].astype(np.int64)
-    solve_into(
-        policy, Outcomes(states, chosen, next_states, columns[3], columns[4], np.full(len(states), gamma))
-    )
+    solve_into(policy, Outcomes(states, chosen, next_states, columns[3], columns[4], np.full(len(states), gamma)))
     return policy
 
 
@@ -81,7 +75,7 @@ def solve_into(policy: QTable, outcomes: Outcomes) -> np.ndarray:
     known = table.matrix(weights) > 0
     # Targets look only at actions that the next state is known to have; where it has none, it is worth 0.
     masks = np.vstack([known, np.ones(table.width, bool)])
-    next_rows = np.where(masks.any(axis=1)[outcomes.next_state], outcomes.next_state + 1, 0)
+    next_rows = np.where(masks.sum(axis=1)[outcomes.next_state], outcomes.next_state + 1, 0)
     legal = masks.view(f"V{table.width}")[:, 0].tolist()
     model = Model(table)
     model.fill(

@@ -32,9 +32,10 @@ class Maze:
         firsts = np.cumsum([0, *map(len, self.exits[:-1])])
         self.distance: list[list[int]] = np.minimum.reduceat(lengths, firsts).tolist()
 
-    def towards(self, start: int, lengths: list[int]) -> int:
-        """The next cell on the way that `lengths` measures."""
-        return min(self.exits[start], key=lengths.__getitem__)
+    def towards(self, start: int, lengths: list[int], habit: int) -> int:
+        """The next cell on the way that `lengths` measures. Walkers of different habit part where ways tie."""
+        exits = self.exits[start]
+        return min(reversed(exits) if habit % 2 else exits, key=lengths.__getitem__)
 
     def beyond(self, came_from: int, cell: int) -> int:
         """The next cell for someone who keeps going: straight on where possible."""

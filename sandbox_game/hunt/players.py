@@ -11,10 +11,7 @@ Player = Callable[[Chase], int]
 
 def _threats(chase: Chase) -> dict[int, int]:
     """For each of the player's exits, how far off the nearest hunter is on that side."""
-    return {
-        side: min([steps[cell] for cell in chase.hunters])
-        for side, steps in chase.maze.via[chase.player].items()
-    }
+    return {side: min([steps[cell] for cell in chase.hunters]) for side, steps in chase.maze.via[chase.player].items()}
 
 
 def _for_gems(chase: Chase, safe: list[int], threats: dict[int, int]) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from .maze import Maze
 
@@ -21,33 +21,26 @@ class Chase:
         self.came_from = maze.exits[self.player][0]
         steps = maze.distance[self.player]
         far = max(steps) * 0.7
-        self.hunters = [
-            self.rng.choice([cell for cell, length in enumerate(steps) if length >= far])
-        ] * HUNTERS
+        self.hunters = [self.rng.choice([cell for cell, length in enumerate(steps) if length >= far])] * HUNTERS
         self.gems: list[int] = []
         self.ticks = self.collected = 0
         self.caught = False
         for _ in range(GEMS):
             self._drop_gem()
 
-    @property
-    def hunters_move(self) -> bool:
-        return not self.caught and self.ticks % REST_EVERY != 0
-
-    def move_player(self, cell: int) -> None:
-        """Start a tick. The player steps to a neighbouring cell, or stays."""
+    def advance(self, cell: int, hunting: Callable[[Chase], Sequence[int]]) -> None:
+        """One tick: the player steps to a neighbouring cell or stays, and then the hunters move."""
         self.ticks += 1
         if cell != self.player:
             self.came_from, self.player = self.player, cell
+        if cell not in self.hunters:
+            if cell in self.gems:
+                self.gems.remove(cell)
+                self.collected += 1
+                self._drop_gem()
+            if self.ticks % REST_EVERY:
+                self.hunters = list(hunting(self))
         self.caught = cell in self.hunters
-        if cell in self.gems and not self.caught:
-            self.gems.remove(cell)
-            self.collected += 1
-            self._drop_gem()
-
-    def move_hunters(self, cells: Sequence[int]) -> None:
-        self.hunters = list(cells)
-        self.caught = self.player in cells
 
     def nearest_gem(self) -> int:
         return min(self.gems, key=self.maze.distance[self.player].__getitem__)
@@ -63,8 +56,8 @@ class Chase:
         return sorted(range(HUNTERS), key=lambda hunter: steps[self.hunters[hunter]])
 
     def _drop_gem(self) -> None:
-        while (cell := self.rng.randrange(len(self.maze.spots))) in self.gems or self.maze.distance[
-            self.player
-        ][cell] < 4:
+        while (cell := self.rng.randrange(len(self.maze.spots))) in self.gems or self.maze.distance[self.player][
+            cell
+        ] < 4:
             pass
         self.gems.append(cell)

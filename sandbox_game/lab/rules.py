@@ -26,16 +26,12 @@ class World:
     pit_reward: float = -20.0
 
     def __post_init__(self) -> None:
-        if not 0 < len(self.rows) <= LARGEST or {len(row) for row in self.rows} - {
-            min(len(self.rows[0]), LARGEST)
-        }:
+        if not 0 < len(self.rows) <= LARGEST or {len(row) for row in self.rows} - {min(len(self.rows[0]), LARGEST)}:
             raise ValueError(f"a world's rows must be equally long, and at most {LARGEST} by {LARGEST}")
         tiles = "".join(self.rows)
         if tiles.count(START) != 1 or set(tiles) - {FLOOR, WALL, GOAL, PIT, ICE, START}:
             raise ValueError("a world has one S, and otherwise only the tiles . # G P ~")
-        if not all(
-            math.fabs(reward) <= 1e6 for reward in (self.step_reward, self.goal_reward, self.pit_reward)
-        ):
+        if not all(math.fabs(reward) <= 1e6 for reward in (self.step_reward, self.goal_reward, self.pit_reward)):
             raise ValueError("a world's rewards must lie within a million of 0")
 
     @classmethod
@@ -55,9 +51,7 @@ class World:
 
     def tile(self, spot: Spot) -> str:
         row, column = spot
-        return (
-            self.rows[row][column] if 0 <= row < len(self.rows) and 0 <= column < len(self.rows[0]) else WALL
-        )
+        return self.rows[row][column] if 0 <= row < len(self.rows) and 0 <= column < len(self.rows[0]) else WALL
 
     def spots(self) -> list[Spot]:
         return [(row, column) for row in range(len(self.rows)) for column in range(len(self.rows[0]))]
@@ -117,14 +111,6 @@ class Walk:
 CLIFF = World(("." * 12,) * 3 + ("SPPPPPPPPPPG",), step_reward=-1, goal_reward=-1, pit_reward=-100)
 DYNA_MAZE = World((".......#G", "..#....#.", "S.#....#.", "..#......", ".....#...", "........."), 0, 1, -1)
 RINK = World(
-    (
-        "......#....G",
-        ".##...#.~~..",
-        ".#..~~~~~P..",
-        ".#..~~P~~...",
-        "....~~~~..#.",
-        ".##....P..#.",
-        "S.........#.",
-    )
+    ("......#....G", ".##...#.~~..", ".#..~~~~~P..", ".#..~~P~~...", "....~~~~..#.", ".##....P..#.", "S.........#.")
 )
 PRESETS = {"rink": RINK, "cliff": CLIFF, "maze": DYNA_MAZE}

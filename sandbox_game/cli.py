@@ -1,0 +1,111 @@
+"""Arguments and printing for `brain-sandbox`."""
+
+import json
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+
+import brain
+
+from .duel import training as duel
+from .hunt import pack
+from .hunt import training as hunt
+from .launch import NoDisplayError, launch
+from .saves import shipped
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+PolicyFile = Annotated[Path | None, typer.Option(help="A policy file to play against; it is only read.")]
+
+
+@app.callback(invoke_without_command=True)
+def sandbox(context: typer.Context, policy: PolicyFile = None) -> None:
+    """Three small games whose NPCs learn while you play. With no command, opens the menu."""
+    if context.invoked_subcommand is None:
+        try:
+            play("hunt" if policy else "menu", policy)
+        except NoDisplayError:
+            _terminal_demo()
+
+
+@app.command()
+def play(
+    mode: Annotated[Literal["menu", "hunt", "duel", "lab"], typer.Argument()] = "menu",
+    policy: PolicyFile = None,
+    world: Annotated[Path | None, typer.Option(help="A Lab world to open.")] = None,
+    size: Annotated[tuple[int, int], typer.Option(help="The window's width and height.")] = (1280, 720),
+    screenshot: Annotated[Path | None, typer.Option(help="Run --frames frames, save a picture and exit.")] = None,
+    frames: Annotated[int, typer.Option(min=0)] = 60,
+) -> None:
+    """Open a mode."""
+    if (policy and mode == "menu") or (world and mode != "lab"):
+        raise ValueError("--policy needs a mode, as in 'play hunt --policy FILE', and --world needs 'play lab'")
+    launch(mode, policy, world, size, screenshot, frames)
+
+
+@app.command()
+def score(
+    mode: Literal["hunt", "duel"],
+    seed: Seed = 0,
+    games: Annotated[int, typer.Option(min=8)] = 800,
+    policy: Annotated[Path | None, typer.Option(help="Score this Hunt policy in place of the shipped one.")] = None,
+    levels: Annotated[bool, typer.Option("--levels", help="Score Hunt's easy, normal and hard instead.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the means as JSON.")] = False,
+) -> None:
+    """Measure a mode's NPCs against scripted players. Needs no display."""
+    if mode == "duel":
+        if policy or levels:
+            raise ValueError("--policy and --levels are for hunt: the duel's opponent always starts blank")
+        title, scores = "Share of decided exchanges won in the first minute", duel.score(seed, games)
+    else:
+        scorer = hunt.score_skills if levels else hunt.score
+        title, scores = (
+            "Ticks to capture on new mazes, at most 300",
+            scorer(pack.KIND.load(policy or shipped("hunt")), seed, games),
+        )
+    if as_json:
+        print(json.dumps({name: round(result.mean, 4) for name, result in scores.items()}))
+        return
+    table = Table("", "mean", "95% interval", title=title, min_width=56)
+    for name, result in scores.items():
+        table.add_row(name, f"{result.mean:.3g}", f"{result.low:.3g} to {result.high:.3g}")
+    Console().print(table)
+
+
+@app.command()
+def train(
+    mode: Literal["hunt"],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The policy file to write.")],
+    games: Annotated[int, typer.Option(min=1)] = 20_000,
+    seed: Seed = 0,
+) -> None:
+    """Pretrain a pack against scripted players. Needs no display; Ctrl-C saves what has been learned."""
+    if not output.parent.is_dir() or output.is_dir():
+        raise ValueError(f"cannot write {output}: give a file in a folder that exists")
+    policy = pack.blank(seed)
+    try:
+        for _ in track(islice(hunt.pretraining(policy, seed), games), f"Training {mode}", games):
+            pass
+    finally:
+        policy.save(output)
+    print(f"Saved {output}: {len(policy)} states, {policy.decisions:,} decisions")
+
+
+def _terminal_demo() -> None:
+    print("There is no display, so a blank pack will learn to hunt here in the terminal.\n")
+    policy, trial = pack.blank(0), hunt.fresh_games(0, 200)
+    before = hunt.time_to_capture(pack.Pack(policy, learning=False), trial)
+    chases = hunt.pretraining(policy, 0)
+    played = 0
+    for batch in 50, 50, 100, 200, 400, 800, 1600:
+        played += batch
+        ticks = brain.Score.of([chase.ticks for chase in islice(chases, batch)]).mean
+        print(f"{played:>5} games {'#' * round(ticks / 5):<50} {ticks:.0f} ticks to capture", flush=True)
+    after = hunt.time_to_capture(pack.Pack(policy, learning=False), trial)
+    print(f"\nOn new mazes: {before.mean:.0f} ticks to capture before, {after.mean:.0f} after.")

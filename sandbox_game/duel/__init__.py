@@ -1,0 +1,1 @@
+"""Duel: fight an opponent that starts blank and learns your habits."""

@@ -1,0 +1,78 @@
+"""Packs against scripted players: training, and scoring beside the baselines."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Iterator
+from itertools import combinations_with_replacement, islice
+
+import brain
+
+from . import tactics
+from .maze import Maze
+from .pack import SKILLS, Pack, blank
+from .players import PLAYERS, Player
+from .rules import HUNTERS, TIME_LIMIT, Chase
+
+Game = tuple[Maze, Player, int]
+
+
+def games(purpose: str, seed: int, per_maze: int = 1) -> Iterator[Game]:
+    """Endless games, the styles of player in turn. Each purpose has mazes of its own."""
+    rng = random.Random(f"{purpose} {seed}")
+    while True:
+        maze = Maze(rng.getrandbits(64))
+        for player in PLAYERS * per_maze:
+            yield maze, player, rng.getrandbits(32)
+
+
+def play(hunting: tactics.Hunting, game: Game) -> Chase:
+    maze, player, seed = game
+    chase = Chase(maze, seed)
+    while not chase.caught and chase.ticks < TIME_LIMIT:
+        chase.advance(player(chase), hunting)
+    if isinstance(hunting, Pack):
+        hunting.finish(chase)
+    return chase
+
+
+def practice(pack: Pack, seed: int) -> Iterator[Chase]:
+    """Finished chases, one after another, for as long as they are asked for."""
+    return (play(pack, game) for game in games("training", seed, per_maze=8))
+
+
+def pretraining(policy: brain.Policy, seed: int) -> Iterator[Chase]:
+    return practice(Pack(policy, learning=True, alpha=brain.VisitDecay(0.1)), seed)
+
+
+def time_to_capture(hunting: tactics.Hunting, trial: Iterable[Game]) -> brain.Score:
+    chases = [play(hunting, game) for game in trial]
+    return brain.Score.of([chase.ticks for chase in chases], sum(not chase.caught for chase in chases))
+
+
+def fresh_games(seed: int, count: int) -> list[Game]:
+    return list(islice(games("scoring", seed), count))
+
+
+def best_fixed(trial: list[Game]) -> brain.Score:
+    """Every choice of one tactic per hunter plays a heat; the best of the top three on all games counts."""
+    choices = [tactics.fixed(choice) for choice in combinations_with_replacement(tactics.TACTICS, HUNTERS)]
+    choices.sort(key=lambda hunting: time_to_capture(hunting, trial[: len(trial) // 8]).mean)
+    return min((time_to_capture(hunting, trial) for hunting in choices[:3]), key=lambda score: score.mean)
+
+
+def score(policy: brain.Policy, seed: int, count: int) -> dict[str, brain.Score]:
+    """Ticks to capture, every pack playing the same games."""
+    trial = fresh_games(seed, count)
+    return {
+        "shipped": time_to_capture(Pack(policy, learning=False), trial),
+        "untrained": time_to_capture(Pack(blank(), learning=False), trial),
+        "chase": time_to_capture(tactics.fixed(["chase"] * HUNTERS), trial),
+        "best_fixed": best_fixed(trial),
+        "flanking": time_to_capture(tactics.flanking, trial),
+    }
+
+
+def score_skills(policy: brain.Policy, seed: int, count: int) -> dict[str, brain.Score]:
+    trial = fresh_games(seed, count)
+    return {name: time_to_capture(Pack(policy, learning=False, skill=skill), trial) for name, skill in SKILLS.items()}

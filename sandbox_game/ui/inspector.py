@@ -1,0 +1,50 @@
+"""Inside an NPC's head: its state in words, each action's value, and why it chose."""
+
+from __future__ import annotations
+
+import brain
+
+from . import theme
+from .canvas import Box, Canvas
+from .widgets import card
+
+_WHY = {
+    "best": "it has the best value",
+    "explored": "exploring at random",
+    "forced": "it was told to",
+    "state never seen": "a guess in a new state",
+    "mistake": "a slip, at this skill",
+}
+
+
+def inspector(canvas: Canvas, box: Box, name: str, decision: brain.Decision | None) -> None:
+    room = card(canvas, box, f"Inside {name}")
+    if decision is None:
+        canvas.text("It has not decided anything yet.", *room.centre, theme.SMALL, theme.MUTED, align="center")
+        return
+    senses = [sense.partition(": ") for sense in decision.state.split(", ")] if ": " in decision.state else []
+    step = min(19, (room.height - 22 * len(decision.values) - 26) / max(len(senses), 1))
+    for line, (feature, _, level) in enumerate(senses or [("state", "", decision.state)]):
+        y = room.y + 8 + step * line
+        canvas.text(feature, room.x, y, theme.SMALL, theme.MUTED)
+        canvas.text(
+            {"True": "yes", "False": "no", "None": "none"}.get(level, level), room.right, y, theme.SMALL, align="right"
+        )
+    low, high = min(0.0, *decision.values.values()), max(1e-9, *decision.values.values())
+    track = Box(room.x + 92, 0, room.width - 150, 12)
+    for line, (action, value) in enumerate(decision.values.items()):
+        y = room.bottom - 16 - 22 * (len(decision.values) - line)
+        colour = theme.GOLD if action == decision.action else theme.MUTED
+        start, end = sorted((mark - low) / (high - low) * track.width for mark in (0.0, value))
+        canvas.text(str(action), room.x, y + 6, colour=colour)
+        canvas.fill(Box(track.x, y, track.width, track.height), theme.RAISED)
+        canvas.fill(Box(track.x + start, y, end - start, track.height), colour)
+        canvas.text(
+            f"{value:.2f}" if abs(value) < 100 else f"{value:.0f}",
+            room.right,
+            y + 6,
+            theme.SMALL,
+            colour,
+            align="right",
+        )
+    canvas.text(f"Chose {decision.action}: {_WHY[decision.why]}", room.x, room.bottom - 5, theme.SMALL, theme.GOLD)

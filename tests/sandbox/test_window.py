@@ -1,0 +1,163 @@
+"""The real window under Xvfb, driven by real key presses and clicks."""
+
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+from PIL import Image
+
+import brain
+from sandbox_game import saves
+
+from screen import virtual_display
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool for a virtual display"
+)
+
+
+class Hands:
+    def __init__(self, window):
+        self.window = window
+
+    @property
+    def screen(self):
+        return self.window.screen_shown
+
+    def do(self, *command):
+        subprocess.run(["xdotool", *map(str, command)], check=True)
+        self.wait(0.05)
+
+    def wait(self, seconds):
+        for _ in range(max(2, round(seconds / 0.05))):
+            time.sleep(0.01)
+            self.window.dispatch_events()
+            self.window.on_update(0.05)
+            self.window.on_draw()
+
+    def keys(self, names):
+        for name in names.split():
+            self.do("key", name)
+
+    def point(self, x, y):
+        x, y = self.window.canvas.to_window(x, y)
+        self.do("mousemove", "--window", self.window._window, round(x), round(self.window.height - y))
+
+    def click(self, x, y):
+        self.point(x, y)
+        self.do("click", 1)
+
+
+@pytest.fixture(scope="session")
+def window():
+    with virtual_display():
+        from sandbox_game.ui.menu import MenuScreen
+        from sandbox_game.ui.window import Window
+
+        window = Window(MenuScreen, (960, 600))
+        yield window
+        window.close()
+
+
+@pytest.fixture
+def hands(window, data):
+    hands = Hands(window)
+    hands.do("windowfocus", window._window)
+    yield hands
+    window.open(window._home)
+
+
+def test_hunt(hands, data):
+    shipped = saves.shipped("hunt").read_bytes()
+    hands.keys("1")
+    game = hands.screen.game
+    start, decisions = game.chase.player, game.pack.policy.decisions
+    places = set()
+    for key in "Left", "w", "Right", "s":
+        hands.keys(key)
+        hands.wait(0.3)
+        places.add(game.chase.player)
+    assert places - {start}
+    hands.keys("p")
+    ticks = game.chase.ticks
+    x, y = game.hunter_place(2)
+    hands.click(16 + 40 * x + 25, 54 + 40 * y + 20)
+    hands.wait(0.3)
+    assert (game.chase.ticks, hands.screen.watched) == (ticks, 2)
+    hands.keys("f l")
+    assert (hands.screen.level, game.pack.learners) == ("hard", [])
+    hands.keys("x")
+    assert len(game.pack.policy) == 0
+    hands.keys("t")
+    hands.wait(1)
+    hands.keys("t e Escape 1")
+    assert hands.screen.slots["blank"].policy.decisions > 1000
+    assert hands.screen.slots["shipped"].policy.decisions > decisions
+    assert len(brain.load(data / "exports/hunt-blank-1.brain")) > 5
+    assert saves.shipped("hunt").read_bytes() == shipped
+
+
+def test_duel(hands):
+    hands.click(640, 400)
+    for key in ["a", "Left"] * 4:
+        hands.keys(key)
+        hands.wait(0.5)
+    hands.click(440, 580)
+    hands.wait(0.5)
+    assert (len(hands.screen.results), hands.screen.fight.player_move) == (9, "block")
+    hands.click(590, 340)
+    assert hands.screen.inspecting
+    hands.keys("m t t")
+    assert hands.window.muted and len(hands.screen.results) > 20
+    hands.keys("m r")
+    assert len(hands.screen.slot.policy) == 0
+
+
+def test_lab(hands):
+    hands.keys("Right Right Return p 3")
+    hands.point(77, 128)
+    hands.do("mousedown", 1)
+    hands.point(122, 128)
+    hands.do("mouseup", 1)
+    hands.keys("2 Up space")
+    experiment = hands.screen.bench.experiment
+    assert (experiment.world.rows[0][:3], experiment.world.tile((5, 0))) == ("PP.", "G")
+    hands.click(250, 624)
+    hands.keys("s d")
+    assert (experiment.settings.planning, experiment.settings.alpha) == (50, 0.35)
+    decisions = experiment.agents[0].policy.decisions
+    hands.keys("n")
+    assert experiment.agents[0].policy.decisions == decisions + 1
+    hands.keys("t p e w")
+    assert hands.screen.bench.experiment.world.rows[-1] == "SPPPPPPPPPPG"
+    hands.keys("o Escape 3")
+    assert hands.screen.bench.experiment.world == experiment.world
+    assert hands.screen.bench.experiment.agents[0].returns == [] and len(hands.screen.bench.slots["q"].policy) > 0
+
+
+def test_closing_saves_and_a_given_file_is_only_read(window, data, tmp_path):
+    from sandbox_game.duel.opponent import blank
+
+    blank().save(tmp_path / "mine.brain")
+    before = (tmp_path / "mine.brain").read_bytes()
+    code = """if True:
+        import sys, pathlib
+        from sandbox_game.ui.window import Window
+        from sandbox_game.duel.view import DuelScreen
+        window = Window(lambda window: DuelScreen(window, pathlib.Path(sys.argv[1])), (640, 360))
+        window.screen_shown.press("A")
+        window.on_update(0.1)
+        window.on_close()"""
+    subprocess.run([sys.executable, "-c", code, tmp_path / "mine.brain"], check=True)
+    assert [brain.load(path).decisions for path in data.glob("*.brain")] == [1]
+    assert (tmp_path / "mine.brain").read_bytes() == before
+
+
+@pytest.mark.parametrize("mode", ["menu", "hunt", "duel", "lab"])
+def test_screenshot(window, tmp_path, mode):
+    command = [sys.executable, "-m", "sandbox_game", "play", mode, "--frames", "3", "--screenshot", tmp_path / "s.png"]
+    subprocess.run(command, check=True)
+    with Image.open(tmp_path / "s.png") as picture:
+        assert picture.size == (1280, 720) and len(picture.getcolors(10**6)) > 200

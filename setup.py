@@ -8,7 +8,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
 # No fused multiply-add: it rounds differently, and a seeded run must take the same actions everywhere.
-FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off"]
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
 DIRECTIVES = {
     "boundscheck": False,
     "initializedcheck": False,

@@ -69,6 +69,15 @@ def array(data: bytes, dtype: str, *shape: int) -> np.ndarray:
     return np.frombuffer(data, dtype).reshape(shape)
 
 
+def within(numbers: np.ndarray, low: float, high: float) -> bool:
+    return not numbers.size or bool(low <= numbers.min() and numbers.max() <= high)
+
+
+def require(condition: Any, cause: str) -> None:
+    if not np.all(condition):
+        raise ValueError(cause)
+
+
 def _pack_other(value: int) -> Any:
     return msgpack.ExtType(_BIG_INTEGER, value.to_bytes(value.bit_length() // 8 + 1, "little", signed=True))
 

@@ -25,6 +25,7 @@ class Decision:
     td_error: float | None
     """That of this controller's latest update, if it has made one."""
     _origin: Any = field(repr=False, compare=False)
+    _logged: Any = field(default=None, repr=False, compare=False)  # the state as a Recorder wrote it
 
     def __str__(self) -> str:
         names = {action: str(label(action)) for action in self.values}

@@ -28,6 +28,13 @@ class Dice:
         self.used += 1
         return float(self.block[self.used - 1])
 
+    def rolls(self, count: int) -> np.ndarray:
+        if self.used == len(self.block):
+            self.refill()
+        first = np.asarray(self.block)[self.used : self.used + count]
+        self.used += len(first)
+        return first if len(first) == count else np.concatenate([first, self.rolls(count - len(first))])
+
     def refill(self) -> None:
         if self.generator is None:
             self.generator = np.random.Generator(np.random.PCG64(self.seed))

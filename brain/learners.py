@@ -81,10 +81,10 @@ class TableLearner(Learner):
 
     def learn(self, reward: float, discount: float, row: int, legal: bytes, action: int, epsilon: float) -> float:
         table = self.table
-        if not self.on_policy:
-            epsilon = 0.0  # Q-learning values best play, however much the NPC explores
         if not row:
             future_value = 0.0
+        elif not self.on_policy:
+            future_value = table.best_value(row, legal)
         elif action >= 0:
             future_value = table.q[row * table.width + action]
         else:
@@ -101,7 +101,7 @@ class TableLearner(Learner):
                 table.model = Model(table)
             model = table.model
             model.observe(self.cell, reward, discount, row, legal)
-            model.plan(self.cell, value_before, self.planning, epsilon)
+            model.plan(self.cell, value_before, self.planning, epsilon if self.on_policy else 0.0)
         return td_error
 
     def finish(self) -> None:

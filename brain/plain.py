@@ -10,7 +10,7 @@ import numpy as np
 
 from .checks import MAX_DEPTH, show, whole
 
-_EXACT = (int, str, bool, bytes, type(None))
+_EXACT = frozenset([int, str, bool, bytes, type(None)])
 
 
 def plain(value: Any, name: str = "a state", depth: int = 0) -> Any:
@@ -20,6 +20,8 @@ def plain(value: Any, name: str = "a state", depth: int = 0) -> Any:
     if isinstance(value, (tuple, list)):
         if depth >= MAX_DEPTH:
             raise ValueError(f"{name} may be nested at most {MAX_DEPTH} deep; flatten it")
+        if type(value) is tuple and _EXACT.issuperset(map(type, value)):
+            return value  # the game's own object, which a dict then finds by identity
         return tuple([part if type(part) in _EXACT else plain(part, name, depth + 1) for part in value])
     if isinstance(value, (float, np.floating)):
         if value != value:

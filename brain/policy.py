@@ -17,6 +17,8 @@ class Policy:
     """What was learned. Many controllers may share one."""
 
     _values: Values
+    curve: tuple[tuple[int, float], ...] = ()
+    """The learning curve that `train` keeps: decisions so far, and the mean return about then."""
 
     @property
     def actions(self) -> tuple[Any, ...]:
@@ -72,7 +74,7 @@ class Policy:
 
     def to_bytes(self, *, slim: bool = False) -> bytes:
         """What `save` writes, for a game's own save file. `brain.from_bytes` reads it."""
-        return container.seal(self._pack(slim))
+        return container.seal(self._pack(slim) | {"curve": () if slim else self.curve})
 
     def __reduce__(self) -> tuple[Any, ...]:
         from .storage import restore

@@ -1,4 +1,4 @@
-"""Fitting a saved table to a game that has changed, by the names of actions, features and categories."""
+"""Fitting a saved policy to a game that has changed, by the names of actions, features and categories."""
 
 from __future__ import annotations
 
@@ -9,44 +9,64 @@ from typing import Any
 import numpy as np
 
 from .checks import MAX_STATES, show
+from .dqn.policy import DQN
 from .features import Feature, Features
 from .plain import label
 from .rows import Rows
-from .storage import restore
 from .table import QTable
 
 
-def refit(old: QTable, actions: Any, features: Any) -> tuple[QTable, list[str]]:
-    """The table for these actions and features (None: as they were), and what changed, in words."""
+def refit(old: QTable | DQN, actions: Any, features: Any) -> tuple[QTable | DQN, list[str]]:
+    """The policy for these actions and features (None: as they were), and what changed, in words."""
     if features is not None and old.features is None:
         raise ValueError("this policy was saved without features, so there are no names to fit features by")
-    new = QTable(
-        old.actions if actions is None else actions,
-        old.features if features is None else features,
-        gamma=old.gamma,
-        interval=old.interval,
-        initial=old.initial,
-    )
+    today = old.actions if actions is None else actions, old.features if features is None else features
+    new: QTable | DQN
+    if isinstance(old, QTable):
+        new = QTable(*today, gamma=old.gamma, interval=old.interval, initial=old.initial)
+        changes = _fit_table(old, new)
+    else:
+        new = DQN(*today, gamma=old.gamma, interval=old.interval, **vars(old._values.settings))
+        changes = _fit_network(old, new)
+    new._values.decisions, new.curve = old.decisions, old.curve
+    new._values.dice.restore(old._values.dice.pack())
+    return new, changes
+
+
+def _fit_network(old: DQN, new: DQN) -> list[str]:
+    """A new input starts with no say, and a new action with a value of 0."""
+    source, target = old._values, new._values
+    inputs, actions = _places(source.inputs.names, target.inputs.names), _places(old.actions, new.actions)
+    layers = list(source.online.layers)
+    layers[0] = layers[0][0][inputs] * (inputs >= 0)[:, None], layers[0][1]
+    layers[-1] = layers[-1][0][:, actions] * (actions >= 0), layers[-1][1][actions] * (actions >= 0)
+    flat = np.concatenate([part.ravel() for layer in layers for part in layer])
+    target.online.flat[:] = target.target.flat[:] = target.backup[:] = flat
+    target.unit, target.rewards_seen = source.unit, source.rewards_seen
+    target.inputs.moments[:] = source.inputs.moments[:, inputs] * (inputs >= 0)
+    target.inputs.seen = source.inputs.seen if np.all(inputs >= 0) else 0  # a new input's scale must be met afresh
+    target.inputs.rescale()
+    changes = _differences("action", old.actions, new.actions)
+    changes += _feature_changes(source.inputs.features, target.inputs.features)
+    return changes + ["its replay memory starts afresh"] * bool(changes and len(source.replay))
+
+
+def _fit_table(old: QTable, new: QTable) -> list[str]:
     source, target = old._values, new._values
     changes = _differences("action", old.actions, new.actions)
     if source.index.features is not None and target.index.features is not None:
         changes += _feature_changes(source.index.features, target.index.features)
     if not changes:
-        same = restore(old.to_bytes(), new.actions, new.features)
-        assert isinstance(same, QTable)
-        return same, changes
-
+        return changes
     keys, from_rows, to_rows = _match_states(source, target)
     values, visits = _merge(*old.arrays(), from_rows, to_rows, len(keys))
     places = _places(old.actions, new.actions)
     target.fill(
         keys, np.where(places >= 0, values[:, places], old.initial), np.where(places >= 0, visits[:, places], 0)
     )
-    target.decisions = source.decisions
-    target.dice.restore(source.dice.pack())
     if source.model is not None:
         changes.append("its planning model starts afresh")
-    return new, changes
+    return changes
 
 
 def _places(old: Sequence[Any], new: Sequence[Any]) -> np.ndarray:

@@ -7,8 +7,12 @@ import warnings
 from typing import Any
 
 from . import container
+from .checks import number, whole
 from .container import PolicyFileError
+from .dqn.format import check_shapes, unpack_network
+from .dqn.policy import DQN
 from .policy import Policy
+from .refit import refit
 from .settings_format import restore_progress, unpack_actions, unpack_features
 from .table import QTable
 from .table_format import unpack_rows
@@ -62,20 +66,27 @@ def _open(data: bytes) -> Policy:
 
 
 def _build(record: dict[str, Any], actions: Any, features: Any) -> Policy:
-    if record["kind"] != "table":
+    timing = {"gamma": record["gamma"], "interval": record["interval"]}
+    policy: Policy
+    if record["kind"] == "table":
+        policy = QTable(actions, features, initial=record["initial"], **timing)
+        unpack_rows(policy._values, record)
+    elif record["kind"] == "dqn":
+        check_shapes(record, actions, features)
+        policy = DQN(actions, features, **timing, **record["settings"])
+        unpack_network(policy._values, record)
+    else:
         raise ValueError("it holds an unknown kind of policy")
-    policy = QTable(actions, features, gamma=record["gamma"], interval=record["interval"], initial=record["initial"])
-    unpack_rows(policy._values, record)
     restore_progress(policy._values, record)
+    policy.curve = tuple((whole(at, "a step"), number(mean, "a return")) for at, mean in record["curve"])
     return policy
 
 
 def _fitted(policy: Any, actions: Any, features: Any, name: str) -> Any:
     if actions is None and features is None:
         return policy
-    from .refit import refit
-
     fitted, changes = refit(policy, actions, features)
-    if changes:
-        warnings.warn(f"{name} was fitted to today's game: {'; '.join(changes)}", stacklevel=3)
+    if not changes:  # whole, with its model or replay memory, and now with the caller's enums
+        return restore(policy.to_bytes(), fitted.actions, fitted.features)
+    warnings.warn(f"{name} was fitted to today's game: {'; '.join(changes)}", stacklevel=3)
     return fitted

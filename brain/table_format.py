@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .checks import MAX_DEPTH, whole
-from .container import array, raw
+from .container import array, raw, require, within
 from .features import Features
 from .model import Model
 from .plain import plain
@@ -38,12 +38,12 @@ def unpack_rows(table: Rows, record: dict[str, Any]) -> None:
         _check_plain(keys)
     else:
         levels = array(record["states"], _level_type(features), -1, features.count)
-        _require(levels < [feature.size for feature in features.each], "a state is outside its features")
+        require(levels < [feature.size for feature in features.each], "a state is outside its features")
         keys = features.join(levels)
     values = array(record["values"], "<f8", len(keys), table.width)
     visits = array(record["visits"], "<i8", len(keys), table.width)
-    _require(_within(values, -_LARGEST, _LARGEST), "a value is not finite")
-    _require(_within(visits, 0, 2**62), "a visit count is out of range")
+    require(within(values, -_LARGEST, _LARGEST), "a value is not finite")
+    require(within(visits, 0, 2**62), "a visit count is out of range")
     table.fill(keys, values, visits)
     if record["model"] is not None:
         table.model = _unpack_model(table, record["model"])
@@ -64,15 +64,6 @@ def _check_plain(states: list[Any]) -> None:
 def _level_type(features: Features) -> str:
     most = max(feature.size for feature in features.each)
     return "<u1" if most <= 2**8 else "<u2" if most <= 2**16 else "<u4"
-
-
-def _within(numbers: np.ndarray, low: float, high: float) -> bool:
-    return not numbers.size or bool(low <= numbers.min() and numbers.max() <= high)
-
-
-def _require(condition: Any, cause: str) -> None:
-    if not np.all(condition):
-        raise ValueError(cause)
 
 
 def _pack_model(model: Model) -> dict[str, Any]:
@@ -106,22 +97,22 @@ def _unpack_model(table: Rows, packed: dict[str, Any]) -> Model:
     urgency = array(packed["urgency"], "<f8", len(queue))
     masks = array(packed["legal"], f"V{width}", count).tolist()
     shared = {mask: table.actions.checked(mask) for mask in set(masks)}
-    _require(
+    require(
         [
-            _within(from_cells, width, rows * width - 1),
-            _within(next_rows, 0, rows - 1),
-            _within(weights, 0, 2**62),
-            _within(discounts, 0, 1),
-            _within(columns, -_LARGEST, _LARGEST),
-            _within(columns[:, 2], 0, _LARGEST),
-            _within(order, 1, count),
-            _within(queue, 1, rows - 1),
-            _within(urgency, 0, _LARGEST),
+            within(from_cells, width, rows * width - 1),
+            within(next_rows, 0, rows - 1),
+            within(weights, 0, 2**62),
+            within(discounts, 0, 1),
+            within(columns, -_LARGEST, _LARGEST),
+            within(columns[:, 2], 0, _LARGEST),
+            within(order, 1, count),
+            within(queue, 1, rows - 1),
+            within(urgency, 0, _LARGEST),
         ],
         "its model has a number out of range",
     )
     model = Model(table)
-    _require(weights == np.floor(weights), "its model has a count that is not whole")
+    require(weights == np.floor(weights), "its model has a count that is not whole")
     # A save from another thread may catch an outcome before it is counted, so counts are summed afresh.
     weights[np.bincount(cell_of_outcome, weights)[cell_of_outcome] == 0] = 1
     model.fill(from_cells.data, next_rows.data, [shared[mask] for mask in masks], weights.data, discounts.data)

@@ -19,7 +19,7 @@ cdef class Values:
     cpdef key(self, Py_ssize_t row)
     cpdef Py_ssize_t find_key(self, key) except -1
     cpdef Py_ssize_t add(self) except -1
-    @cython.locals(best=double, action=Py_ssize_t)
+    @cython.locals(best=double, action=Py_ssize_t, every=bint)
     cpdef double best_value(self, Py_ssize_t row, bytes legal) except? -1e300
     @cython.locals(best=double, total=double, count=Py_ssize_t, action=Py_ssize_t)
     cdef double expected_value(self, Py_ssize_t row, bytes legal, double epsilon) except? -1e300

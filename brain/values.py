@@ -59,8 +59,9 @@ class Values:
 
     def best_value(self, row: int, legal: bytes) -> float:
         best = -_INFINITY
+        every = legal is self.actions.everything
         for action in range(self.width):
-            if legal[action]:
+            if every or legal[action]:
                 best = max(best, self.q[row * self.width + action])
         return best
 
@@ -78,6 +79,9 @@ class Values:
 
     def choose(self, row: int, legal: bytes, skill: float, roll: float) -> int:
         """Draw a legal action: one of the best at skill 1, any at skill 0. A roll of 0 takes the first."""
+        if skill == 0 and legal is self.actions.everything:
+            chosen = int(roll * self.width)
+            return min(chosen, self.width - 1)
         start = row * self.width
         best, chosen, ties = -_INFINITY, 0, 0
         # Arithmetic where branches would read better: they are mispredicted, which doubles the tick's time.

@@ -8,11 +8,21 @@ import brain
 BUDGETS = {"Taxi-v4": 300_000, "CliffWalking-v1": 50_000, "FrozenLake-v1": 200_000}
 
 
+class Unmasked(gymnasium.Wrapper):
+    """Taxi says which actions are useless. This hides that, as most studies of it do."""
+
+    def reset(self, **options):
+        return self.env.reset(**options)[0], {}
+
+    def step(self, action):
+        return *self.env.step(action)[:4], {}
+
+
 class Judge:
     """A policy's exact mean return, from the environment's own transition table."""
 
-    def __init__(self, name):
-        self.env = gymnasium.make(name)
+    def __init__(self, name, masked=True):
+        self.env = gymnasium.make(name) if masked else Unmasked(gymnasium.make(name))
         rules = self.env.unwrapped
         self.limit = self.env.spec.max_episode_steps or 200
         self.starts = rules.initial_state_distrib
@@ -20,7 +30,9 @@ class Judge:
         for state, choices in rules.P.items():
             for action, outcomes in choices.items():
                 self.outcomes[state, action, : len(outcomes)] = outcomes
-        self.masks = [rules.action_mask(state) if hasattr(rules, "action_mask") else None for state in rules.P]
+        self.masks = [
+            rules.action_mask(state) if masked and hasattr(rules, "action_mask") else None for state in rules.P
+        ]
         self.best = self(brain.solve(rules.P, gamma=0.99))
 
     def __call__(self, policy):
@@ -55,11 +67,11 @@ def steps_needed(judge, seed, **options):
 
 
 def main():
-    for name, steps in BUDGETS.items():
-        judge = Judge(name)
+    for name, masked in [("Taxi-v4", False), *((name, True) for name in BUDGETS)]:
+        judge, steps = Judge(name, masked), BUDGETS[name]
         scores = ", ".join(f"{pretrained(judge, seed, steps):.3f}" for seed in range(5))
         plain, planned = (np.median([steps_needed(judge, seed, planning=n) for seed in range(15)]) for n in (0, 20))
-        print(f"{name}: best {judge.best:.3f}; after {steps:,} steps {scores}")
+        print(f"{name}{'' if masked else ' without masks'}: best {judge.best:.3f}; after {steps:,} steps {scores}")
         print(f"  median steps to 5%: {plain:,.0f} plain, {planned:,.0f} with planning=20, {plain / planned:.1f}x")
 
 

@@ -26,7 +26,7 @@ class Outcomes:
     """-1 where the episode ended."""
     weight: np.ndarray
     reward: np.ndarray
-    """The outcome's mean."""
+    """The total over the outcome's weight."""
     discount: np.ndarray
 
 
@@ -56,7 +56,9 @@ def solve(transitions: Any, *, gamma: float) -> QTable:
                     if not next_row and not ended:
                         raise ValueError(f"it leads to {show(next_state)}, which has no transitions; mark it ended")
                     total += fraction(probability, "a probability")
-                    records.append((row - 1, column, next_row - 1, probability, finite(reward, "a reward")))
+                    records.append(
+                        (row - 1, column, next_row - 1, probability, probability * finite(reward, "a reward"))
+                    )
                 if abs(total - 1) > 1e-6:
                     raise ValueError(f"its probabilities sum to {total:g}, not 1")
             except (TypeError, ValueError) as error:
@@ -78,14 +80,15 @@ def solve_into(policy: QTable, outcomes: Outcomes) -> np.ndarray:
     next_rows = np.where(masks.sum(axis=1)[outcomes.next_state], outcomes.next_state + 1, 0)
     legal = masks.view(f"V{table.width}")[:, 0].tolist()
     model = Model(table)
+    real = outcomes.weight > 0
     model.fill(
-        cells.data,
-        next_rows.data,
-        [legal[row - 1] for row in next_rows.tolist()],
-        outcomes.weight.astype(np.float64).data,
-        outcomes.discount.astype(np.float64).data,
+        cells[real].data,
+        next_rows[real].data,
+        [legal[row - 1] for row in next_rows[real].tolist()],
+        outcomes.weight[real].data,
+        outcomes.discount[real].data,
     )
-    rewards = np.bincount(cells, outcomes.weight * outcomes.reward, len(weights))
+    rewards = np.bincount(cells, outcomes.reward, len(weights))
     model.cell_columns()[:, :2] = np.column_stack([weights, rewards / np.where(weights > 0, weights, 1)])
     _converge(model, table.matrix(table.q), policy.gamma)
     rank_unknown_last(table.matrix(table.q), known)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -72,8 +73,10 @@ def train(
     seed: seeds the environment; the policy has a seed of its own.
     watch: called about 50 times a second with the history so far; return True to stop.
     """
-    check_learns(controller)
-    check_fit(controller._values.actions.members, getattr(env, "action_space", None))
+    if not isinstance(controller, LearningController):
+        raise TypeError(f"train needs a controller that learns, such as OfflineController; got {show(controller)}")
+    policy, decisions = controller.policy, controller.policy.decisions
+    _check_fit(policy.actions, getattr(env, "action_space", None))
     history = History()
     budget = stretches(steps, seconds, progress, history.returns)
     tick, step = controller.tick, env.step
@@ -102,6 +105,7 @@ def train(
     finally:
         budget.close()
         controller._abandon()
+        policy.curve = _extended(policy.curve, decisions, history)
     return history
 
 
@@ -116,7 +120,7 @@ def evaluate(
 ) -> Score:
     """The policy's mean return over `episodes`, each cut off at `max_steps`. The policy does not change."""
     player = FrozenController(policy, skill=skill, seed=seed)
-    check_fit(policy.actions, getattr(env, "action_space", None))
+    _check_fit(policy.actions, getattr(env, "action_space", None))
     whole(max_steps, "max_steps", 1)
     tick, step = player.tick, env.step
     returns, cut_off = [], 0
@@ -135,13 +139,15 @@ def evaluate(
     return Score.of(returns, cut_off)
 
 
-def check_learns(controller: Any) -> None:
-    if not isinstance(controller, LearningController):
-        raise TypeError(
-            f"training needs a controller that learns, as in OfflineController(policy); got {show(controller)}"
-        )
+def _extended(curve: tuple[tuple[int, float], ...], decisions: int, history: History) -> tuple[tuple[int, float], ...]:
+    """The curve with up to 100 points for this run, thinned to stay small."""
+    count = len(history.lengths)
+    ends = (decisions + np.cumsum(history.lengths)).tolist()
+    edges = np.linspace(0, count, min(count, 100) + 1).astype(int).tolist()
+    curve += tuple((ends[end - 1], sum(history.returns[start:end]) / (end - start)) for start, end in pairwise(edges))
+    return curve[:: 1 + len(curve) // 1000]
 
 
-def check_fit(actions: tuple[Any, ...], space: Any) -> None:
+def _check_fit(actions: tuple[Any, ...], space: Any) -> None:
     if hasattr(space, "n") and hasattr(space, "start") and len(actions) != space.n:
         raise ValueError(f"the policy has {len(actions)} actions, but the environment has {space.n}")

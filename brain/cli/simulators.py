@@ -1,0 +1,126 @@
+"""The commands that run an environment."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import brain
+
+from .printing import Gamma, Json, Output, check_output, report, table
+
+Env = Annotated[str, typer.Argument(help="A Gymnasium id, or module:factory for your own game.")]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
+Network = Annotated[bool, typer.Option("--dqn", help="A neural network in place of a table.")]
+Choices = Annotated[str | None, typer.Option(help="Values to try, with commas between.")]
+
+
+def train(
+    env: Env,
+    output: Output,
+    steps: Annotated[int | None, typer.Option(help="The budget; 200,000 unless --seconds is given.")] = None,
+    seconds: float | None = None,
+    seed: Seed = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the output file.")] = False,
+    checkpoint: Annotated[float, typer.Option(help="Seconds between saves.")] = 30.0,
+    gamma: Gamma = None,
+    bins: Annotated[int | None, typer.Option(help="Bins for each number in a Box observation.")] = None,
+    alpha: Annotated[float | None, typer.Option(help="A constant learning rate, in place of one that falls.")] = None,
+    epsilon: Annotated[float | None, typer.Option(help="The chance of exploring.")] = None,
+    rule: Annotated[str | None, typer.Option(help="q, sarsa or expected_sarsa.")] = None,
+    traces: Annotated[float | None, typer.Option(help="Lambda.")] = None,
+    planning: Annotated[int | None, typer.Option(help="Model backups per step.")] = None,
+    dqn: Network = False,
+    as_json: Json = False,
+) -> None:
+    """Train in an environment. Ctrl-C saves what was learned."""
+    from ..offline.runs import Recipe, make_env
+
+    check_output(output)
+    recipe, game = Recipe(gamma, bins, alpha, epsilon, rule, traces, planning, dqn), make_env(env)
+    policy = brain.load(output) if resume else recipe.policy(game, seed)
+    if resume and (bins is not None or gamma not in (None, policy.gamma) or (dqn and isinstance(policy, brain.QTable))):
+        raise ValueError(f"--resume keeps the kind, gamma and bins of {output}; leave those options out")
+    budget: dict[str, Any] = {"steps": 200_000 if steps is None and seconds is None else steps, "seconds": seconds}
+    before = policy.decisions
+    try:
+        history = brain.pretrain(
+            recipe.controller(policy), game, output, checkpoint=checkpoint, seed=seed, progress=not as_json, **budget
+        )
+    except KeyboardInterrupt:
+        print(f"Stopped. {output} has {policy.decisions:,} decisions; --resume goes on.", file=sys.stderr)
+        raise typer.Exit(130) from None
+    recent = brain.Score.of(history.returns[-100:]).mean if history.returns else None
+    record = {"steps": policy.decisions - before, "episodes": len(history.returns), "recent_return": recent}
+    report(as_json, record, f"Saved {output} after {record['steps']:,} steps and {len(history.returns):,} episodes")
+
+
+def evaluate(
+    file: Path,
+    env: Env,
+    episodes: int = 100,
+    seed: Seed = None,
+    skill: float = 1.0,
+    max_steps: int = 2000,
+    as_json: Json = False,
+) -> None:
+    """Score a policy, beside random play."""
+    from ..offline.runs import make_env
+
+    policy, game = brain.load(file), make_env(env)
+    score, random = (
+        brain.evaluate(policy, game, episodes=episodes, seed=seed, skill=each, max_steps=max_steps)
+        for each in (skill, 0)
+    )
+    report(as_json, vars(score) | {"random": random}, f"policy {score}\nrandom {random}")
+
+
+def tune(
+    env: Env,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Where to save the best policy.")] = None,
+    steps: Annotated[int, typer.Option(help="For each setting and seed.")] = 50_000,
+    seeds: Annotated[int, typer.Option(help="How many seeds each setting gets.")] = 3,
+    seed: Annotated[int, typer.Option(help="The first seed.")] = 0,
+    episodes: int = 100,
+    workers: Annotated[int | None, typer.Option(help="Processes; all cores by default.")] = None,
+    scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address.")] = None,
+    gamma: Choices = None,
+    bins: Choices = None,
+    alpha: Choices = None,
+    epsilon: Choices = None,
+    rule: Choices = None,
+    traces: Choices = None,
+    planning: Choices = None,
+    dqn: Network = False,
+    as_json: Json = False,
+) -> None:
+    """Rank a grid of settings. With none given, tries a few of epsilon and planning."""
+    from ..offline.cells import read_names
+
+    given = {
+        "gamma": gamma,
+        "bins": bins,
+        "alpha": alpha,
+        "epsilon": epsilon,
+        "rule": rule,
+        "traces": traces,
+        "planning": planning,
+    }
+    grid = {name: [read_names([each])[each] for each in text.split(",")] for name, text in given.items() if text}
+    usual: dict[str, Any] = {"epsilon": [0.1, 0.2, 0.4]} | ({} if dqn else {"planning": [0, 10]})
+    if output:
+        check_output(output)
+    trials = brain.tune(
+        env, {**(grid or usual), **({"dqn": [True]} if dqn else {})},
+        steps=steps, seeds=seeds, seed=seed, episodes=episodes, workers=workers, scheduler=scheduler,
+    )  # fmt: skip
+    if output:
+        trials[0].policy.save(output)
+    text = table(
+        "Best first",
+        [*trials[0].settings, "mean return"],
+        ([*trial.settings.values(), trial.score] for trial in trials),
+    )
+    record = [{"settings": trial.settings, **vars(trial.score)} for trial in trials]
+    report(as_json, record, text + (f"\nSaved the best policy as {output}" if output else ""))

@@ -1,0 +1,1 @@
+"""A small neural network behind the same controllers, on NumPy alone."""

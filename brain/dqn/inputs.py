@@ -1,0 +1,112 @@
+"""From a state to a network's inputs: numbers as they are, categories one-hot, and all of them scaled."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ..bins import Bins
+from ..checks import number, whole
+from ..features import Features
+from ..plain import label
+
+MAX_INPUTS = 65_536
+_LARGEST = 1e15
+_ANY_NUMBER = Bins(0, 1, 1)
+_CLIP = np.array(6, np.float32), np.array(-6, np.float32)  # standard deviations
+
+
+class Inputs:
+    def __init__(self, kinds: Any) -> None:
+        if isinstance(kinds, Integral):
+            kinds = {f"state[{at}]": float for at in range(whole(kinds, "the vector length", 1, MAX_INPUTS))}
+        if isinstance(kinds, Mapping):
+            kinds = {name: _ANY_NUMBER if kind is float else kind for name, kind in kinds.items()}
+        self.features = Features(kinds)
+        self.names: list[tuple[Any, ...]] = []
+        self._starts = []
+        for feature in self.features.each:
+            self._starts.append(len(self.names))
+            single = feature.binned or feature.flag
+            self.names += [(feature.name,)] if single else [(feature.name, label(each)) for each in feature.members]
+        self.size = whole(len(self.names), "the number of inputs", 1, MAX_INPUTS)
+        numbers = {(feature.name,) for feature in self.features.each if feature.binned}
+        self._numeric = np.array([name in numbers for name in self.names])
+        self._all_numeric = bool(self._numeric.all())
+        self.moments = np.zeros((2, self.size))  # the mean and the variance of what has been met
+        self.seen = 0
+        self.rescale()
+
+    def kinds(self) -> dict[str, Any]:
+        return {name: float if kind == _ANY_NUMBER else kind for name, kind in self.features.kinds().items()}
+
+    def encode(self, state: Any) -> np.ndarray:
+        if self._all_numeric and type(state) is np.ndarray and state.shape == (self.size,) and _usable(state):
+            return state.astype(np.float32)
+        vector = [0.0] * self.size
+        for feature, start, value in zip(self.features.each, self._starts, self.features.ordered(state), strict=True):
+            if feature.binned:
+                vector[start] = value if type(value) is float else number(value, f"feature {feature.name!r}")
+                if not abs(vector[start]) <= _LARGEST:
+                    value = number(value, f"feature {feature.name!r}")
+                    raise ValueError(f"feature {feature.name!r} must be finite (at most 1e15 in size), got {value}")
+            elif feature.flag:
+                vector[start] = feature.level(value)
+            else:
+                vector[start + feature.level(value)] = 1.0
+        return np.array(vector, np.float32)
+
+    def encode_many(self, states: Any) -> np.ndarray:
+        if (
+            self._all_numeric
+            and isinstance(states, np.ndarray)
+            and states.shape[1:] == (self.size,)
+            and _usable(states)
+        ):
+            return states.astype(np.float32)
+        vectors = np.empty((len(states), self.size), np.float32)
+        for npc, state in enumerate(states.tolist() if isinstance(states, np.ndarray) else states):
+            try:
+                vectors[npc] = self.encode(state)
+            except (TypeError, ValueError) as error:
+                raise type(error)(f"states[{npc}]: {error}") from None
+        return vectors
+
+    def words(self, vector: np.ndarray) -> str:
+        parts = []
+        for feature, start in zip(self.features.each, self._starts, strict=True):
+            level = int(vector[start] if feature.flag else vector[start : start + feature.size].argmax())
+            parts.append(f"{feature.name}: " + (f"{vector[start]:.4g}" if feature.binned else feature.words(level)))
+        return ", ".join(parts)
+
+    def scaled(self, vectors: np.ndarray) -> np.ndarray:
+        scaled: np.ndarray = vectors - self._centre
+        scaled *= self._scale
+        np.minimum(scaled, _CLIP[0], out=scaled)
+        np.maximum(scaled, _CLIP[1], out=scaled)
+        return scaled
+
+    def observe(self, vectors: np.ndarray) -> None:
+        """Take these into the means and variances."""
+        self.seen += len(vectors)
+        share, (mean, variance) = len(vectors) / self.seen, self.moments
+        shift = vectors.mean(axis=0, dtype=np.float64) - mean
+        variance += share * (vectors.var(axis=0, dtype=np.float64) - variance + (1 - share) * shift**2)
+        mean += share * shift
+        self.rescale()
+
+    def rescale(self) -> None:
+        mean, variance = self.moments
+        spread = np.where(variance > 1e-30, np.sqrt(variance), np.maximum(np.abs(mean), 1))
+        self._centre = np.where(self._numeric, mean, 0).astype(np.float32)
+        self._scale = np.where(self._numeric, 1 / spread, 1).astype(np.float32)
+
+
+def _usable(numbers: np.ndarray) -> bool:
+    if numbers.dtype.kind not in "biuf":
+        return False
+    # For one state, Python's sum is quicker than NumPy's. NaN fails the comparison.
+    return bool((sum(map(abs, numbers.tolist())) if numbers.ndim == 1 else np.abs(numbers).max(initial=0)) <= _LARGEST)

@@ -1,0 +1,99 @@
+"""Tables of values in separated text: wide or long, with or without a header."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from . import sheets
+from .cells import BadCellError, heading, read_names, read_numbers
+from .foreign import Foreign, from_triples
+
+_STATE = {"", "state", "s", "states", "index", "unnamed:0"}
+_ACTION = {"action", "a"}
+_VALUE = {"q", "qvalue", "value", "qval"}
+_MISSING = {"", "nan", "-inf"}
+
+
+def _width(row: list[str]) -> int:
+    return next(place for place in range(len(row), 0, -1) if row[place - 1].strip())
+
+
+def from_text(path: Path) -> Foreign:
+    # The comma comes last among equals, as it may be a decimal one.
+    separator = max(sheets.SEPARATORS, key=lambda separator: _rows_split(path, separator))
+    lines = list(sheets.rows(path, separator))
+    if not lines:
+        raise ValueError("it is empty")
+    width = Counter(_width(row) for _, row in lines[:200]).most_common(1)[0][0]
+    while _width(lines[0][1]) < width and not _is_number(lines[0][1][_width(lines[0][1]) - 1]):  # a title
+        lines.pop(0)
+    width = _width(lines[0][1])
+    try:
+        for _, row in lines:
+            if len(row) != width:
+                if _width(row) > width:
+                    raise BadCellError(row[_width(row) - 1], "stands beyond the first row's last column")
+                row[:] = (row + [""] * width)[:width]
+        return _from_rows([row for _, row in lines], separator)
+    except BadCellError as error:
+        line, row = next((line, row) for line, row in lines[1:] + lines[:1] if error.cell in row)
+        raise ValueError(f"{path}, line {line}, column {row.index(error.cell) + 1}: {error}") from None
+
+
+def _rows_split(path: Path, separator: str) -> int:
+    """How many of the top rows this separator splits as it does the last of them."""
+    widths = [len(row) for _, row in islice(sheets.rows(path, separator), 30)]
+    return sum(width == widths[-1] > 1 for width in widths)
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        return cell.strip().casefold() in _MISSING or bool(read_numbers([cell], ";"))
+    except BadCellError:
+        return False
+
+
+def _from_rows(rows: list[list[str]], separator: str) -> Foreign:
+    top, headings = rows[0], [heading(cell) for cell in rows[0]]
+    counting = top == [str(number) for number in range(len(top))] and any("." in cell for cell in rows[-1])
+    named = [
+        place for place, name in enumerate(headings) if name.startswith("state:") or (name in _STATE and not place)
+    ]
+    has_header = bool(named) or counting or not any(map(_is_number, top[1:] or top))
+    columns = list(zip(*rows[has_header:], strict=True)) or [()] * len(top)
+
+    def values(places: list[int]) -> np.ndarray:
+        cells = {cell for place in places for cell in columns[place]}
+        missing = {cell: math.nan for cell in cells if cell.strip().casefold() in _MISSING}
+        numbers = read_numbers(cells - missing.keys(), separator) | missing
+        return np.array([[numbers[cell] for cell in columns[place]] for place in places]).T
+
+    def names(cells: Sequence[str]) -> list[Any]:
+        for cell in [cell for cell in cells if not cell.strip()]:
+            raise BadCellError(cell, "is empty")
+        known = read_names(cells, separator)
+        return [known[cell] for cell in cells]
+
+    def states(places: list[int]) -> list[Any]:
+        parts = [names(columns[place]) for place in places]
+        if len(parts) == 1 and not headings[places[0]].startswith("state:"):
+            return parts[0]
+        return list(zip(*parts, strict=True) if parts else range(len(columns[0])))
+
+    action, value = ([place for place, name in enumerate(headings) if name in kind] for kind in (_ACTION, _VALUE))
+    if action and value:
+        rest = [place for place, name in enumerate(headings) if name and place not in (action[0], value[0])]
+        state = [place for place in rest if headings[place] in _STATE or place in named] or rest
+        return from_triples(states(state), names(columns[action[0]]), values(value[:1])[:, 0].tolist())
+    if not named and not all(map(_is_number, columns[0][:1] + columns[0][-1:])):
+        named = [0]
+    places = [place for place in range(len(top)) if place not in named]
+    actions = names([top[place] for place in places]) if has_header else list(range(len(places)))
+    return Foreign(states(named), actions, values(places))

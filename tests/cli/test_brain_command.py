@@ -1,0 +1,91 @@
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import brain
+
+COMMAND = [sys.executable, "-P", "-m", "brain"]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda line: subprocess.run([*COMMAND, *line.split()], capture_output=True, text=True)
+
+
+def test_from_training_to_a_spreadsheet_and_back(run, tmp_path):
+    (tmp_path / "my_game.py").write_text("import gymnasium\ndef make(): return gymnasium.make('CliffWalking-v1')")
+    assert "recent return" in run("train my_game:make -o p.brain --steps 2000 --planning 10 --seed 0").stderr
+    assert (
+        json.loads(run("train CliffWalking-v1 -o p.brain --steps 500 --resume --planning 10 --json").stdout)["steps"]
+        == 500
+    )
+    score = json.loads(run("evaluate p.brain CliffWalking-v1 --episodes 2 --json").stdout)
+    assert score["random"]["mean"] < score["mean"] == -13
+    assert json.loads(run("inspect p.brain --json").stdout)["decisions"] == 2500
+    assert "Most visited" in run("inspect p.brain").stdout
+    run("plot p.brain -o p.svg")
+    assert "Learning curve" in (tmp_path / "p.svg").read_text()
+    run("export p.brain -o p.csv")
+    assert "4 actions" in run("import p.csv -o q.brain").stdout
+    assert (brain.load("q.brain").arrays()[0] == brain.load("p.brain").arrays()[0]).all()
+
+
+def test_tune_saves_the_best(run):
+    ranking = json.loads(
+        run(
+            "tune CliffWalking-v1 --planning 0,20 --steps 900 --seeds 2 --episodes 1 --workers 1 -o p.brain --json"
+        ).stdout
+    )
+    assert (ranking[0]["settings"], ranking[0]["mean"], brain.load("p.brain").decisions) == ({"planning": 20}, -13, 900)
+
+
+def test_network(run):
+    run("train CartPole-v1 --dqn --steps 300 -o p.brain")
+    assert run("inspect p.brain").stdout.startswith("DQN")
+    assert "only a table" in run("export p.brain -o p.csv").stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+def test_checkpoints_and_ctrl_c(run, tmp_path):
+    line = "train Taxi-v4 -o p.brain --seconds 60 --checkpoint 0.3"
+    with subprocess.Popen(
+        [*COMMAND, *line.split()],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as training:
+        while not (tmp_path / "p.brain").exists() and training.poll() is None:
+            time.sleep(0.02)
+        training.send_signal(signal.SIGINT)
+        said = training.communicate()[1]
+    assert training.returncode == 130 and f"has {brain.load('p.brain').decisions:,} decisions" in said
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("train Taxy-v4 -o p.brain", "Did you mean"),
+        ("train nothing:make -o p.brain", "No module named"),
+        ("train Pendulum-v1 -o p.brain", "continuous"),
+        ("train Taxi-v4 -o missing/p.brain", "cannot write"),
+        ("learn log.csv -o p.brain", "line 2, column 'r': 'x'"),
+        ("learn log.csv -o ./log.csv", "also an input"),
+        ("inspect log.csv", "not a brain policy"),
+        ("import missing.csv -o p.brain", "No such file"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_writes_nothing(run, tmp_path, line, message):
+    (tmp_path / "log.csv").write_text("s,a,r,sp\n1,1,x,1\n")
+    result = run(line)
+    assert result.returncode == 1 and result.stderr.count("\n") == 1 and message in result.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["log.csv"]
+
+
+def test_missing_extra_is_named():
+    code = "import sys; sys.modules['typer'] = None; from brain.cli import main; main()"
+    assert "npc-brain[train]" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr

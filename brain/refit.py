@@ -43,6 +43,7 @@ def _fit_network(old: DQN, new: DQN) -> list[str]:
     flat = np.concatenate([part.ravel() for layer in layers for part in layer])
     target.online.flat[:] = target.target.flat[:] = target.backup[:] = flat
     target.unit, target.rewards_seen = source.unit, source.rewards_seen
+    target.largest_reward = source.largest_reward
     target.inputs.moments[:] = source.inputs.moments[:, inputs] * (inputs >= 0)
     target.inputs.seen = source.inputs.seen if np.all(inputs >= 0) else 0  # a new input's scale must be met afresh
     target.inputs.rescale()

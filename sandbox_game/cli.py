@@ -64,11 +64,9 @@ def score(
             raise ValueError("--policy and --levels are for hunt: the duel's opponent always starts blank")
         title, scores = "Share of decided exchanges won in the first minute", duel.score(seed, games)
     else:
-        scorer = hunt.score_skills if levels else hunt.score
-        title, scores = (
-            "Ticks to capture on new mazes, at most 300",
-            scorer(pack.KIND.load(policy or shipped("hunt")), seed, games),
-        )
+        title = "Ticks to capture on new mazes, at most 300"
+        scored, network = pack.KIND.load(policy or shipped("hunt")), brain.load(shipped("hunt-dqn"))
+        scores = hunt.score_skills(scored, seed, games) if levels else hunt.score(scored, network, seed, games)
     if as_json:
         print(json.dumps({name: round(result.mean, 4) for name, result in scores.items()}))
         return

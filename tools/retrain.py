@@ -24,3 +24,4 @@ def best_checkpoint(policy, checkpoints, games_between):
 
 if __name__ == "__main__":
     (POLICIES / "hunt.brain").write_bytes(best_checkpoint(pack.blank(0), 16, 8000))
+    (POLICIES / "hunt-dqn.brain").write_bytes(best_checkpoint(pack.blank_network(0), 6, 4000))

@@ -1,11 +1,14 @@
 """The `brain` command: arguments and printing, no logic."""
 
+import io
 import sys
 
 from ..extras import MissingExtraError, needs
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names come from files, and consoles may be ASCII
     try:
         with needs("train"):
             from .app import app

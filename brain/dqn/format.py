@@ -24,6 +24,7 @@ def pack_network(values: NetworkValues, slim: bool) -> dict[str, Any]:
         "moments": raw(values.inputs.moments, "<f8"),
         "inputs_seen": values.inputs.seen,
         "unit": values.unit,
+        "largest_reward": values.largest_reward,
         "rewards_seen": values.rewards_seen,
         "steps": values.steps,
         "caution": values.caution,
@@ -59,6 +60,7 @@ def unpack_network(values: NetworkValues, record: dict[str, Any]) -> None:
         whole(record[n], n) for n in ("inputs_seen", "rewards_seen", "steps")
     )
     values.unit, values.caution = abs(finite(record["unit"], "unit")), fraction(record["caution"], "caution")
+    values.largest_reward = finite(record["largest_reward"], "largest_reward")
     inputs.rescale()
     if (training := record["training"]) is None:
         return

@@ -16,7 +16,7 @@ from ..plain import label
 MAX_INPUTS = 65_536
 _LARGEST = 1e15
 _ANY_NUMBER = Bins(0, 1, 1)
-_CLIP = np.array(6, np.float32), np.array(-6, np.float32)  # standard deviations
+_CLIP = np.array(3, np.float32), np.array(-3, np.float32)  # six standard deviations
 
 
 class Inputs:
@@ -102,7 +102,7 @@ class Inputs:
         mean, variance = self.moments
         spread = np.where(variance > 1e-30, np.sqrt(variance), np.maximum(np.abs(mean), 1))
         self._centre = np.where(self._numeric, mean, 0).astype(np.float32)
-        self._scale = np.where(self._numeric, 1 / spread, 1).astype(np.float32)
+        self._scale = np.where(self._numeric, 0.5 / spread, 1).astype(np.float32)
 
 
 def _usable(numbers: np.ndarray) -> bool:

@@ -26,9 +26,8 @@ class Network:
 
     def randomise(self, generator: np.random.Generator) -> None:
         """The last layer stays 0, so a new policy values every action alike, as a new table does."""
-        for weights, biases in self.layers[:-1]:
+        for weights, _ in self.layers[:-1]:
             weights[:] = generator.normal(0, (2 / len(weights)) ** 0.5, weights.shape)
-            biases[:] = generator.uniform(-0.5, 0.5, biases.shape)
 
     def activations(self, inputs: np.ndarray) -> list[np.ndarray]:
         """The inputs, each hidden layer, and last the values."""

@@ -37,10 +37,10 @@ class DQN(Policy):
         interval: float = 0.2,
         hidden: tuple[int, ...] = (64, 64),
         seed: int | None = None,
-        learning_rate: float = 1e-3,
+        learning_rate: float = 4e-3,
         batch: int = 64,
         memory: int = 100_000,
-        n_steps: int = 4,
+        n_steps: int = 3,
         train_every: int = 1,
         tau: float = 0.02,
     ) -> None:

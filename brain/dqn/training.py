@@ -16,7 +16,6 @@ from .replay import Replay
 
 MAX_WEIGHTS = 50_000_000
 _STEPS_PER_CROWD_TICK = 8
-_HUBER = 10.0  # rewards of the usual size: errors beyond this pull no harder
 _RESCALE_EVERY = 64  # transitions
 _BACKUP_EVERY = 256  # gradient steps
 
@@ -36,7 +35,7 @@ class Settings:
             raise TypeError(f"hidden must be up to 16 layer sizes, as in (64, 64); got {show(self.hidden)}")
         for size in self.hidden:
             whole(size, "a hidden layer's size", 1, 4096)
-        positive(self.learning_rate, "learning_rate")
+        positive(fraction(self.learning_rate, "learning_rate"), "learning_rate")
         whole(self.batch, "batch", 1, 4096)
         whole(self.memory, "memory", _RESCALE_EVERY, 100_000_000)
         whole(self.n_steps, "n_steps", 1, 64)
@@ -60,7 +59,7 @@ class NetworkValues(Values):
         self.backup = self.online.flat.copy()
         self.optimiser, self.replay = Adam(len(self.backup)), Replay(settings.memory, inputs.size, self.width)
         self.unit, self.rewards_seen = 0.0, 0  # the network counts in units of the mean size of a reward
-        self.steps = 0
+        self.largest_reward, self.steps = 0.0, 0
         self.caution = 1.0  # halved by each divergence
         self._steps_allowed = 0
         self._vectors: Any = ()
@@ -104,6 +103,7 @@ class NetworkValues(Values):
     def note_reward(self, reward: float) -> None:
         if reward:
             self.rewards_seen += 1
+            self.largest_reward = max(self.largest_reward, abs(reward))
             self.unit += (abs(reward) - self.unit) / self.rewards_seen
 
     def practise(self) -> None:
@@ -122,19 +122,20 @@ class NetworkValues(Values):
         with np.errstate(all="ignore"):
             largest = self.measure_slope((self.dice.rolls(settings.batch) * len(self.replay)).astype(np.intp))
             slope = self._slope.flat
-            # No sum of rewards of the usual size comes near this bound. NaN fails the comparison too.
-            if not (largest < 1e3 / max(1 - self.gamma, 1e-4) and slope.dot(slope) < 1e30):
+            possible = self.largest_reward / self.unit / max(1 - self.gamma, 1e-4)
+            # NaN fails these comparisons too.
+            if not (largest < 100 * possible and slope.dot(slope) < 1e30):
                 self._recover()
                 return
             if steps % _BACKUP_EVERY == 0:
                 self.backup[:] = self.target.flat
             # The rate falls, to a tenth at most, so that a good policy stays good and can still adapt.
             rate = settings.learning_rate * self.caution * max(0.1, 1 / (1 + steps / 4000))
-            self.optimiser.step(self.online.flat, slope, min(rate, 1.0))
+            self.optimiser.step(self.online.flat, slope, rate)
         self.target.flat += settings.tau * (self.online.flat - self.target.flat)
 
     def measure_slope(self, first: np.ndarray) -> float:
-        """Leave the Huber loss's slope for these transitions in `_slope`. Returns the largest value met."""
+        """Leave the squared error's slope for these transitions in `_slope`. Returns the largest value met."""
         replay, size = self.replay, len(first)
         each = np.arange(size)
         reward, discount, last = replay.follow(first, self.settings.n_steps)
@@ -147,7 +148,7 @@ class NetworkValues(Values):
         action = replay.action[first]
         td_error = reward / self.unit + discount * future_value - values[each, action]
         slope = np.zeros((size, self.width), values.dtype)
-        slope[each, action] = np.minimum(np.maximum(td_error, -_HUBER), _HUBER) / -size
+        slope[each, action] = td_error / -size
         self.online.backpropagate(activations, slope, self._slope)
         return float(np.abs(values).max())
 

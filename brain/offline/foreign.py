@@ -36,6 +36,10 @@ def from_triples(states: list[Any], actions: list[Any], values: list[Any]) -> Fo
     for (state, action), times in Counter(zip(states, actions, strict=True)).most_common(1):
         if times > 1:
             raise ValueError(f"state {show(state)} has two values for action {show(action)}")
+    if len(rows) * len(columns) > 1_000_000 + 100 * len(values):
+        raise ValueError(
+            f"its {len(values):,} values would fill under 1% of {len(rows):,} states by {len(columns):,} actions"
+        )
     table = np.full((len(rows), len(columns)), np.nan)
     table[[rows[state] for state in states], [columns[action] for action in actions]] = numbers_of(values)
     return Foreign(list(rows), list(columns), table)

@@ -89,9 +89,11 @@ class LogFile:
         # One column more than the header has, to notice rows that are too long.
         self._sql = [f"c{place}" for place in range(len(self._names) + 1)]
         types = ", ".join(f"'{name}': 'VARCHAR'" for name in self._sql)
+        # Padding, for short rows, rules out the parallel reader wherever a cell may hold a line break.
         self._source = (
             f"read_csv({literal}, auto_detect=false, header=false, skip={self._header_line}, columns={{{types}}}, "
-            f"""delim='{self.separator}', quote='"', escape='"', null_padding=true, hive_partitioning=false)"""
+            f"""delim='{self.separator}', quote='"', escape='"', null_padding=true, strict_mode=false, """
+            f"hive_partitioning=false, parallel=false)"
         )
 
     def _asked(self, role: str) -> list[str]:

@@ -189,7 +189,7 @@ def _from_json(cell: str, role: str) -> Any:
     try:
         return None if cell == '"(None)"' else plain(json.loads(cell))
     except (ValueError, TypeError):
-        raise BadCellError(cell, f"cannot be a {role}: it must be a number, text, a boolean or a list") from None
+        raise BadCellError(cell, f"cannot be the {role}: it must be a number, text, a boolean or a list") from None
 
 
 @contextmanager

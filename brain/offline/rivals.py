@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from ..checks import show
+from ..checks import fraction, show
+from ..dice import Dice
 from ..life import Controller
 from .budget import stretches
 from .training import History
@@ -20,10 +21,13 @@ def self_play(
     seconds: float | None = None,
     seed: int | None = None,
     progress: bool = False,
+    openings: float = 0.5,
 ) -> dict[Any, History]:
     """Play a turn-based (AEC) or parallel environment until `steps` or `seconds` run out.
 
     controllers: one per agent, by name or in the order of `env.possible_agents`. They may share a policy.
+    openings: in turn-based games with action masks, the share of games that start with a few random legal
+        moves, which nobody learns from. Good play alone would hardly ever meet the odd positions.
     A step is one agent's turn, or in a parallel environment one move by all. Returns each agent's history.
     """
     agents = list(env.possible_agents)
@@ -35,7 +39,8 @@ def self_play(
         raise ValueError("each agent needs a controller of its own; to learn together, give them one policy")
     seats = {agent: _Seat(controllers[agent]) for agent in agents}
     budget = stretches(steps, seconds, progress, seats[agents[0]].history.returns)
-    moves = (_turns if hasattr(env, "agent_iter") else _rounds)(seats, env, seed)
+    openings = fraction(openings, "openings")
+    moves = _turns(seats, env, seed, openings) if hasattr(env, "agent_iter") else _rounds(seats, env, seed)
     try:
         for stretch in budget:
             for _ in islice(moves, stretch):
@@ -55,9 +60,7 @@ class _Seat:
 
     def act(self, state: Any, reward: float, terminated: bool, truncated: bool, info: Any) -> Any:
         """The agent's action, or None if its episode is over."""
-        legal = info.get("action_mask")
-        if isinstance(state, Mapping) and "observation" in state and "action_mask" in state:
-            state, legal = state["observation"], state["action_mask"]
+        state, legal = _split(state, info)
         self.total += reward
         if not (terminated or truncated):
             self.length += 1
@@ -72,11 +75,27 @@ class _Seat:
         return None
 
 
-def _turns(seats: dict[Any, _Seat], env: Any, seed: int | None) -> Iterator[None]:
+def _split(observation: Any, info: Any) -> tuple[Any, Any]:
+    """The state, and the mask if there is one."""
+    if isinstance(observation, Mapping) and "observation" in observation and "action_mask" in observation:
+        return observation["observation"], observation["action_mask"]
+    return observation, info.get("action_mask")
+
+
+def _turns(seats: dict[Any, _Seat], env: Any, seed: int | None, openings: float) -> Iterator[None]:
+    dice = Dice(seed)
     env.reset(seed=seed)
     while True:
+        opening = dice.roll() < openings
         for agent in env.agent_iter():
-            action = seats[agent].act(*env.last())
+            observation, _, terminated, truncated, info = turn = env.last()
+            legal = _split(observation, info)[1]
+            opening = opening and legal is not None and not (terminated or truncated) and dice.roll() < 0.75
+            if opening:
+                values = seats[agent].controller._values
+                env.step(values.actions.members[values.choose(0, values.actions.mask(legal), 0.0, dice.roll())])
+                continue
+            action = seats[agent].act(*turn)
             env.step(action)
             if action is not None:
                 yield

@@ -98,7 +98,8 @@ def solve_into(policy: QTable, outcomes: Outcomes) -> np.ndarray:
 def rank_unknown_last(values: np.ndarray, known: np.ndarray) -> None:
     """Put each value that is not known just under the worst known one of its state, so that it is never best."""
     worst = np.where(known, values, np.inf).min(axis=1, keepdims=True)
-    floor = np.where(np.isfinite(worst), worst - np.maximum(1.0, np.abs(worst) / 10), 0.0)
+    worst[np.isinf(worst)] = 1.0  # a state with no known value gets zeros
+    floor = worst - np.maximum(1.0, np.abs(worst) / 10)
     np.copyto(values, floor, where=~known)
 
 

@@ -32,7 +32,7 @@ def from_text(path: Path) -> Foreign:
     if not lines:
         raise ValueError("it is empty")
     width = Counter(_width(row) for _, row in lines[:200]).most_common(1)[0][0]
-    while _width(lines[0][1]) < width and not _is_number(lines[0][1][_width(lines[0][1]) - 1]):  # a title
+    while _is_title(lines[0][1], width):
         lines.pop(0)
     width = _width(lines[0][1])
     try:
@@ -45,6 +45,13 @@ def from_text(path: Path) -> Foreign:
     except BadCellError as error:
         line, row = next((line, row) for line, row in lines[1:] + lines[:1] if error.cell in row)
         raise ValueError(f"{path}, line {line}, column {row.index(error.cell) + 1}: {error}") from None
+
+
+def _is_title(row: list[str], width: int) -> bool:
+    """A row of values that merely lacks its last ones is as long as the rest, and ends in a number."""
+    return _width(row) < width and (
+        not _is_number(row[_width(row) - 1]) or (len(row) < width and not _is_number(row[0]))
+    )
 
 
 def _rows_split(path: Path, separator: str) -> int:
@@ -63,10 +70,13 @@ def _is_number(cell: str) -> bool:
 def _from_rows(rows: list[list[str]], separator: str) -> Foreign:
     top, headings = rows[0], [heading(cell) for cell in rows[0]]
     counting = top == [str(number) for number in range(len(top))] and any("." in cell for cell in rows[-1])
-    named = [
-        place for place, name in enumerate(headings) if name.startswith("state:") or (name in _STATE and not place)
-    ]
-    has_header = bool(named) or counting or not any(map(_is_number, top[1:] or top))
+    worded = [cell for cell in top[1:] or top if cell.strip()]
+    has_header = counting or headings[0] in _STATE or headings[0].startswith("state:")
+    has_header = has_header or (bool(worded) and not any(map(_is_number, worded)))
+    named = [place for place, name in enumerate(headings) if name.startswith("state:")]
+    if has_header and not named:
+        usual = [place for place, name in enumerate(headings) if name in _STATE]
+        named = [place for place in usual if any(row[place].strip() for row in rows)][:1]
     columns = list(zip(*rows[has_header:], strict=True)) or [()] * len(top)
 
     def values(places: list[int]) -> np.ndarray:
@@ -90,10 +100,9 @@ def _from_rows(rows: list[list[str]], separator: str) -> Foreign:
     action, value = ([place for place, name in enumerate(headings) if name in kind] for kind in (_ACTION, _VALUE))
     if action and value:
         rest = [place for place, name in enumerate(headings) if name and place not in (action[0], value[0])]
-        state = [place for place in rest if headings[place] in _STATE or place in named] or rest
-        return from_triples(states(state), names(columns[action[0]]), values(value[:1])[:, 0].tolist())
-    if not named and not all(map(_is_number, columns[0][:1] + columns[0][-1:])):
+        return from_triples(states(named or rest), names(columns[action[0]]), values(value[:1])[:, 0].tolist())
+    if not named and sum(map(_is_number, columns[0][:99])) < len(columns[0][:99]) / 2:
         named = [0]
-    places = [place for place in range(len(top)) if place not in named]
+    places = [place for place in range(len(top)) if place not in named and any(row[place].strip() for row in rows)]
     actions = names([top[place] for place in places]) if has_header else list(range(len(places)))
     return Foreign(states(named), actions, values(places))

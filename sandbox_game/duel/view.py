@@ -7,6 +7,8 @@ import random
 from functools import partial
 from pathlib import Path
 
+import brain
+
 from ..saves import Slot
 from ..ui import theme, widgets
 from ..ui.canvas import Box, Canvas, art, shape
@@ -31,6 +33,8 @@ class DuelScreen(Screen):
     def __init__(self, window: Window, policy: Path | None = None) -> None:
         super().__init__(window)
         self.slot = Slot.of_file(KIND, policy, window.tell) if policy else Slot(KIND, "opponent", blank, window.tell)
+        if not isinstance(self.slot.policy, brain.QTable):
+            raise ValueError(f"{policy} does not fit duel, which needs a table")
         self.fight, self.opponent = Fight(), Opponent(self.slot.policy)
         self.results: list[int] = []
         self.rounds = {"you": 0, "robot": 0}

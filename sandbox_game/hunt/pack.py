@@ -23,11 +23,17 @@ SKILLS = {"easy": 0.15, "normal": 0.5, "hard": 1.0}
 # The one reward comes long after the moves that earned it, and teammates change what a state leads to,
 # so long traces that are never cut do far better here than one-step Q-learning.
 _LEARNING: dict[str, Any] = {"rule": "expected_sarsa", "traces": 0.9, "epsilon": 0.1}
+_NETWORK: dict[str, Any] = {"n_steps": 12, "train_every": 8, "batch": 128, "learning_rate": 1e-3}
 _LIVE_ALPHA = brain.Decay(0.1, 0.005, steps=100_000)  # quick while blank, and never quite done adapting
 
 
 def blank(seed: int | None = None) -> brain.QTable:
     return brain.QTable(list(tactics.TACTICS), FEATURES, gamma=0.95, interval=TICK, seed=seed)
+
+
+def blank_network(seed: int | None = None) -> brain.DQN:
+    """The same senses, though it feels the way round to the step. Long returns stand in for traces."""
+    return brain.DQN(list(tactics.TACTICS), FEATURES, gamma=0.95, interval=TICK, seed=seed, **_NETWORK)
 
 
 KIND = Kind("hunt", list(tactics.TACTICS), FEATURES)
@@ -41,7 +47,7 @@ def senses(chase: Chase) -> list[tuple[Any, ...]]:
     for rank, hunter in zip(("nearest", "middle", "farthest"), chase.ranking(), strict=True):
         cell = chase.hunters[hunter]
         near, far, *_ = chase.sides(hunter)
-        detour = via[far][cell] - via[near][cell]
+        detour = min(via[far][cell] - via[near][cell], 40)
         states[hunter] = rank, near in taken, far in taken, detour, to_gem[cell] < to_gem[chase.player]
         taken.add(near)
     return states
@@ -62,7 +68,8 @@ class Pack:
     ) -> None:
         self.policy = policy
         hunters = range(HUNTERS)
-        self.learners = [brain.OnlineController(policy, alpha=alpha, **_LEARNING) for _ in hunters if learning]
+        options = {"alpha": alpha, **_LEARNING} if isinstance(policy, brain.QTable) else {}
+        self.learners = [brain.OnlineController(policy, **options) for _ in hunters if learning]
         self.choosers: list[brain.Controller] = list(self.learners)
         if skill < 1 or not learning:
             self.choosers = [brain.FrozenController(policy, skill=skill, seed=seed + hunter) for hunter in hunters]

@@ -61,7 +61,7 @@ def best_fixed(trial: list[Game]) -> brain.Score:
     return min((time_to_capture(hunting, trial) for hunting in choices[:3]), key=lambda score: score.mean)
 
 
-def score(policy: brain.Policy, seed: int, count: int) -> dict[str, brain.Score]:
+def score(policy: brain.Policy, network: brain.Policy, seed: int, count: int) -> dict[str, brain.Score]:
     """Ticks to capture, every pack playing the same games."""
     trial = fresh_games(seed, count)
     return {
@@ -70,6 +70,7 @@ def score(policy: brain.Policy, seed: int, count: int) -> dict[str, brain.Score]
         "chase": time_to_capture(tactics.fixed(["chase"] * HUNTERS), trial),
         "best_fixed": best_fixed(trial),
         "flanking": time_to_capture(tactics.flanking, trial),
+        "dqn": time_to_capture(Pack(network, learning=False), trial),
     }
 
 

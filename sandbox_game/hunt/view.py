@@ -50,6 +50,7 @@ class HuntScreen(Screen):
         super().__init__(window)
         self.slots = {"file": Slot.of_file(KIND, policy, window.tell)} if policy else {}
         self.slots["shipped"] = Slot(KIND, "shipped", lambda: brain.load(shipped("hunt")), window.tell)
+        self.slots["network"] = Slot(KIND, "network", lambda: brain.load(shipped("hunt-dqn")), window.tell)
         self.slots["blank"] = Slot(KIND, "blank", blank, window.tell)
         self.name, self.level, self.learning = next(iter(self.slots)), "normal", True
         self.turbo = self.paused = False

@@ -31,7 +31,7 @@ _MODES = [
 class MenuScreen(Screen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self.picked = 0
+        self.picked, self._mouse = 0, window.canvas.mouse
 
     def press(self, key: str) -> None:
         self.picked = (self.picked + (key in ("RIGHT", "D")) - (key in ("LEFT", "A"))) % len(_MODES)
@@ -43,9 +43,10 @@ class MenuScreen(Screen):
         canvas.text(
             "Three small games whose NPCs learn while you play", 640, 146, theme.HEADING, theme.MUTED, align="center"
         )
+        moved, self._mouse = canvas.mouse != self._mouse, canvas.mouse  # a resting mouse leaves it to the keys
         for number, (_, name, picture, blurb) in enumerate(_MODES):
             box = Box(115 + 360 * number, 205, 330, 400)
-            if canvas.clickable(box, partial(self._start, number)):
+            if canvas.clickable(box, partial(self._start, number)) and moved:
                 self.picked = number
             x, lit = box.centre[0], number == self.picked
             canvas.panel(box.inset(-2), theme.GOLD if lit else theme.PANEL)

@@ -6,6 +6,7 @@ import gymnasium
 import pytest
 
 import brain
+
 import learning_speed
 
 NAMED = """state,action,reward,next_state,done
@@ -61,6 +62,7 @@ def test_interleaved_npcs(learn):
     [
         "\ufeff" + NAMED.replace("\n", "\r\n"),
         NAMED.replace(",", "\t"),
+        NAMED.replace("\n", "\r\n", 2),
         NAMED.replace(",", ", "),
         "My log;;;;\n;;;;\n" + NAMED.replace(",", ";").replace("\n", "\n;;;;\n").replace("10", "10,0"),
         "Play, day 1\n\n\n" + NAMED.replace("\n", "\n\n"),

@@ -8,6 +8,7 @@ import pytest
 from distributed import LocalCluster
 
 import brain
+
 import tictactoe
 
 GRID = {"epsilon": [0.0, 0.5], "planning": [0, 3]}
@@ -18,7 +19,7 @@ def summary(trials):
 
 
 def test_shared_table_loses_no_line_of_tic_tac_toe():
-    assert tictactoe.lost_lines(tictactoe.trained(0, steps=150_000)) == 0
+    assert tictactoe.lost_lines(tictactoe.trained(0, steps=600_000)) == 0
 
 
 def test_parallel_rival():

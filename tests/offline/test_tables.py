@@ -30,6 +30,8 @@ WIDE = ("left", "right"), {0: [0.25, 0.5], 1: [1, -1]}
     [
         (",left,right\n0,0.25,0.5\n1,1.0,-1.0\n", WIDE),
         ("\ufeffMy table;;\r\n;;\r\nState;left;right\r\n0;0,25;0,5\r\n\r\n1;1;-1\r\n", WIDE),
+        ("Exported,2027\nleft,,right\n0.25,,0.5\n1,,-1\n", WIDE),
+        ("left,state,right\n0.25,0,0.5\n1,1,-1\n", WIDE),
         ("left\tright\n0.25\t0.5\n1\t-1\n", WIDE),
         ('{"0": {"left": 0.25, "right": 0.5}, "1": {"right": -1, "left": 1}}', WIDE),
         ("0.1,0.9,0.0\n0.7,0.2,0.3\n", ((0, 1, 2), {0: [0.1, 0.9, 0], 1: [0.7, 0.2, 0.3]})),

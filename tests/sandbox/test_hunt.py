@@ -34,10 +34,11 @@ def test_nobody_jumps_and_hunters_rest_one_tick_in_five(player):
 
 
 def test_shipped_pack_meets_its_targets():
-    ticks = {name: s.mean for name, s in training.score(brain.load(saves.shipped("hunt")), 1, 200).items()}
+    table, network = (brain.load(saves.shipped(name)) for name in ("hunt", "hunt-dqn"))
+    ticks = {name: score.mean for name, score in training.score(table, network, 1, 200).items()}
     assert min(ticks["untrained"], ticks["chase"]) > 1.8 * ticks["shipped"]
     assert ticks["best_fixed"] > 1.5 * ticks["shipped"]
-    assert ticks["shipped"] < 1.3 * ticks["flanking"]
+    assert max(ticks["shipped"], ticks["dqn"]) < 1.3 * ticks["flanking"]
 
 
 def test_levels_are_in_order():

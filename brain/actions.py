@@ -28,6 +28,7 @@ class Actions:
         self.count = len(self.members)
         self.indexes = {action: index for index, action in enumerate(self.members)}
         self.everything = b"\1" * self.count
+        self.scratch = bytearray(self.count)
 
     def index(self, action: Any) -> int:
         try:
@@ -39,7 +40,7 @@ class Actions:
     def mask(self, legal: Any) -> bytes:
         if legal is None:
             return self.everything
-        if isinstance(legal, _ARRAY):
+        if type(legal) is not list and isinstance(legal, _ARRAY):
             if legal.dtype in _MASK_TYPES and legal.ndim == 1:
                 return self.checked(legal.tobytes())
             legal = legal.tolist()
@@ -51,7 +52,6 @@ class Actions:
 
     def from_list(self, legal: list[Any]) -> bytes:
         booleans = 0
-        mask = bytearray(self.count)
         for entry in legal:
             booleans += entry is True or entry is False or entry is _TRUE or entry is _FALSE
         if booleans == len(legal) > 0:
@@ -61,9 +61,11 @@ class Actions:
                 f"legal={show(legal)} looks like a mask, but 0 and 1 could be actions. "
                 "Pass booleans, as in [True, False], or list the legal actions themselves."
             )
+        for action in range(self.count):
+            self.scratch[action] = 0
         for entry in legal:
-            mask[self.index(entry)] = 1
-        return bytes(mask)
+            self.scratch[self.index(entry)] = 1
+        return bytes(self.scratch)
 
     def is_mask_of_numbers(self, legal: list[Any]) -> bool:
         for entry in legal:

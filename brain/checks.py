@@ -16,6 +16,7 @@ MAX_DEPTH = 16
 MAX_FILE_BYTES = 2**31
 MAX_NUMBER = 1e100  # rewards and values: small enough that their sums and squares stay finite
 
+_LARGEST = MAX_NUMBER  # as a C number
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80
 _brief.maxtuple = _brief.maxlist = 12
@@ -28,9 +29,19 @@ def show(value: object) -> str:
 
 def number(value: Any, name: str) -> float:
     """`value` as a float. It may be infinite, but not NaN."""
+    if isinstance(value, float):
+        result = float(value)
+        if result == result:
+            return result
+    elif (type(value) is int and -(2**29) < value < 2**29) or type(value) is bool:
+        return float(value)
+    return _other_number(value, name)
+
+
+def _other_number(value: Any, name: str) -> float:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
-    if not isinstance(value, (float, int, np.bool_, Real)):
+    if not isinstance(value, (np.floating, np.integer, np.bool_, Real)):
         raise TypeError(f"{name} must be a number, got {show(value)} ({type(value).__name__})")
     if value != value:
         raise ValueError(f"{name} must be a number, got NaN. Look for a 0/0 where it is computed.")
@@ -41,7 +52,7 @@ def number(value: Any, name: str) -> float:
 
 def finite(value: Any, name: str) -> float:
     result = number(value, name)
-    if abs(result) > MAX_NUMBER:
+    if abs(result) > _LARGEST:
         raise ValueError(f"{name} must be finite (at most {MAX_NUMBER:g} in size), got {result}")
     return result
 

@@ -10,13 +10,10 @@ from .learners import Learner
 from .life import Controller
 from .policy import Policy
 from .rates import rate
-from .schedules import Decay, VisitDecay
+from .schedules import OFFLINE_ALPHA, ONLINE_ALPHA, Decay, VisitDecay
 
 Rule = Literal["q", "sarsa", "expected_sarsa"]
 Alpha = float | Decay | VisitDecay
-
-ONLINE_ALPHA = 0.3
-OFFLINE_ALPHA = VisitDecay(0.3)
 
 
 def _checked(policy: Policy) -> Policy:

@@ -1,6 +1,8 @@
 cimport cython
 from libc.stdint cimport int64_t
 
+from .checks cimport number
+
 ctypedef int64_t[::1] Codes
 ctypedef const double[:, :] Numbers
 
@@ -8,7 +10,7 @@ cdef object _ARRAY
 
 @cython.final
 cdef class Feature:
-    cdef readonly object name, kind
+    cdef readonly object name, title, kind
     cdef readonly bint binned, flag
     cdef readonly tuple members
     cdef readonly Py_ssize_t size

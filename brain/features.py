@@ -21,7 +21,7 @@ class Feature:
     """One sense. `members` holds a value for each of its levels."""
 
     def __init__(self, name: str, kind: Any) -> None:
-        self.name = name
+        self.name, self.title = name, f"feature {name!r}"
         self.binned = isinstance(kind, Bins)
         self.flag = kind is bool
         if self.binned:
@@ -42,9 +42,7 @@ class Feature:
 
     def level(self, value: Any) -> int:
         if self.binned:
-            if type(value) is float or (type(value) is int and -1e15 < value < 1e15):
-                return self.bin(value)
-            return self.bin(number(value, f"feature {self.name!r}"))
+            return self.bin(number(value, self.title))
         if self.flag and (value is True or value is False):
             return value is True
         try:
@@ -56,15 +54,13 @@ class Feature:
         """A category that came as a list or an array, or as the enum member whose name was saved."""
         key = label(value)
         if isinstance(key, (list, _ARRAY)):
-            key = plain(key, f"feature {self.name!r}")
+            key = plain(key, self.title)
         if isinstance(key, (str, tuple, int, float)) and key in self.levels:
             return self.levels[key]
         known = options(value, self.members)
-        raise ValueError(f"feature {self.name!r} got {show(value)}; its categories are {known}")
+        raise ValueError(f"{self.title} got {show(value)}; its categories are {known}")
 
     def bin(self, value: float) -> int:
-        if value != value:
-            number(value, f"feature {self.name!r}")
         # A binary search that adds where it could branch: mispredicted branches were most of its time.
         level, left = 0, self.size
         while left > 1:

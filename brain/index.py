@@ -34,7 +34,7 @@ class StateIndex:
         if type(state) is int:
             return self.find_code(state) if 0 <= state < 1_000_000_000 else self.find_key(state)
         if type(state) is not tuple:
-            if isinstance(state, _ARRAY):
+            if type(state) is _ARRAY:
                 state = state.tolist()
             if type(state) is list:
                 state = tuple(state)

@@ -2,16 +2,15 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from .actions cimport Actions
+from .checks cimport finite
 from .dice cimport Dice
 from .learners cimport Learner
 from .rates cimport Rate
 from .values cimport Values
 
 cdef int _NONE, _BEST, _EXPLORED, _FORCED, _UNSEEN, _MISTAKE
-cdef double _UNTIMED, _LARGEST, _SLACK
+cdef double _UNTIMED, _SLACK
 
-@cython.locals(amount=double)
-cdef double _amount(reward) except? -1e300
 @cython.locals(seconds=double)
 cdef double _seconds(dt) except -2
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .checks import MAX_NUMBER, finite, show
+from .checks import finite, show
 from .decision import Decision
 from .dice import Dice
 from .learners import Learner
@@ -14,23 +14,14 @@ _NONE = -1  # no action
 _UNTIMED = -1.0  # no dt
 _BEST, _EXPLORED, _FORCED, _UNSEEN, _MISTAKE = 0, 1, 2, 3, 4
 _REASONS = ("best", "explored", "forced", "state never seen", "mistake")
-_LARGEST = MAX_NUMBER
 _SLACK = 1e-9  # of an interval: twelve frames of 1/60 s add up to a hair under 0.2 s
-
-
-def _amount(reward: Any) -> float:
-    if type(reward) is float or (type(reward) is int and -1_000_000 < reward < 1_000_000):
-        amount = float(reward)
-        if -_LARGEST <= amount <= _LARGEST:
-            return amount
-    return finite(reward, "reward")
 
 
 def _seconds(dt: Any) -> float:
     if dt is None:
         return _UNTIMED
-    seconds = float(dt) if type(dt) is float else finite(dt, "dt")
-    if not 0 <= seconds <= _LARGEST:
+    seconds = finite(dt, "dt")
+    if seconds < 0:
         raise ValueError(f"dt is the seconds since the previous tick and must be 0 or more, got {dt}")
     return seconds
 
@@ -74,11 +65,11 @@ class Controller:
         force: take this action, and learn from it.
         decide: decide now, without waiting for the interval.
         """
-        return self._tick(state, _amount(reward), _seconds(dt), legal, force, bool(decide))
+        return self._tick(state, finite(reward, "reward"), _seconds(dt), legal, force, bool(decide))
 
     def reward(self, amount: float, *, to: Decision | None = None) -> None:
         """Reward the action in effect, or with `to` an earlier decision, even one of a past episode."""
-        value = _amount(amount)
+        value = finite(amount, "reward")
         if to is None:
             self._earned += value
             return
@@ -96,11 +87,11 @@ class Controller:
 
     def end(self, reward: float = 0.0) -> None:
         """The episode is over: learn at once, with no future value. The next tick starts a new episode."""
-        self._finish(0, _amount(reward), self._values.actions.everything)
+        self._finish(0, finite(reward, "reward"), self._values.actions.everything)
 
     def interrupt(self, state: Any, reward: float = 0.0, *, legal: Any = None) -> None:
         """The episode was cut short (time limit, despawn), so the future value of `state` still counts."""
-        amount, mask = _amount(reward), self._values.actions.mask(legal)
+        amount, mask = finite(reward, "reward"), self._values.actions.mask(legal)
         if self._action != _NONE:
             self._finish(self._meet(self._values.find(state)), amount, mask)
 
@@ -167,7 +158,8 @@ class Controller:
 
         learner.begin(row, action, legal)
         values.decisions += learner.learns
-        self._action, self._legal, self._earned, self.decided = action, legal, 0.0, True
+        self._action, self._earned, self.decided = action, 0.0, True
+        self._legal = legal
         self._serial += 1
         self._elapsed = _UNTIMED if seconds == _UNTIMED else 0.0
         # Keep the remainder, or 144 fps would decide less often than 30 fps.

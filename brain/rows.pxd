@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
+from .checks cimport finite, fraction
 from .index cimport StateIndex
 from .values cimport Values
 
@@ -13,6 +14,10 @@ cdef class Rows(Values):
     @cython.locals(td_error=double)
     cpdef double update(self, Py_ssize_t cell, double reward, double discount, double future_value,
                         double alpha) except? -1e300
+    @cython.locals(column=Py_ssize_t, row=Py_ssize_t, amount=double, step=double, future_value=double)
+    cpdef double teach(self, state, action, reward, after, bint ended, alpha, legal) except? -1e300
+    @cython.locals(row=Py_ssize_t, action=Py_ssize_t, checked=list)
+    cpdef assign(self, state, values)
     cpdef Py_ssize_t find(self, state) except -1
     cpdef dict find_many(self, states, int64_t[::1] rows, bint adding)
     cpdef key(self, Py_ssize_t row)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .buffers import filled, grown
-from .checks import finite, show
+from .checks import finite, fraction, show
 from .features import Features
 from .index import StateIndex
 from .values import Values
@@ -30,6 +30,21 @@ class Rows(Values):
         self.q[cell] += alpha * td_error
         self.visits[cell] += 1
         return td_error
+
+    def teach(self, state: Any, action: Any, reward: Any, after: Any, ended: bool, alpha: Any, legal: Any) -> float:
+        column, amount, step = self.actions.index(action), finite(reward, "reward"), fraction(alpha, "alpha")
+        future_value = 0.0 if ended else self.best_value(self.find(after), self.actions.mask(legal))
+        row = self.find(state) or self.add()
+        return self.update(row * self.width + column, amount, self.gamma, future_value, step)
+
+    def assign(self, state: Any, values: Any) -> None:
+        given = values.tolist() if isinstance(values, np.ndarray) else values
+        if not isinstance(given, (list, tuple, range)) or len(given) != self.width:
+            raise ValueError(f"values needs {self.width} numbers, one per action; got {show(values)}")
+        checked = [finite(value, "each of values") for value in given]
+        row = self.find(state) or self.place(self.key(0))
+        for action in range(self.width):
+            self.q[row * self.width + action] = checked[action]
 
     def find(self, state: Any) -> int:
         return self.index.find(state)

@@ -32,3 +32,7 @@ class VisitDecay:
 
     def __post_init__(self) -> None:
         fraction(self.start, "VisitDecay's start")
+
+
+ONLINE_ALPHA = 0.3
+OFFLINE_ALPHA = VisitDecay(0.3)

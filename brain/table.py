@@ -7,7 +7,7 @@ from typing import Any, Final, Self
 
 import numpy as np
 
-from .checks import all_finite, finite, fraction, show
+from .checks import show
 from .learners import Learner, TableLearner
 from .policy import Policy
 from .rows import Rows
@@ -100,24 +100,13 @@ class QTable(Policy):
 
     def assign(self, state: Any, values: Any) -> None:
         """Set the state's values, in action order."""
-        table = self._values
-        new = all_finite(values, "values")
-        if new.shape != (table.width,):
-            raise ValueError(f"values needs {table.width} numbers, one per action; got {show(values)}")
-        row = table.find(state) or table.place(table.key(0))
-        table.matrix(table.q)[row - 1] = new
+        self._values.assign(state, values)
 
     def update(
         self, state: Any, action: Any, reward: float, next_state: Any = ENDED, *, alpha: float = 0.3, legal: Any = None
     ) -> float:
         """One bare Q-learning step; returns the TD error. `legal` is what is legal in `next_state`."""
-        table = self._values
-        column, amount, step = table.actions.index(action), finite(reward, "reward"), fraction(alpha, "alpha")
-        future_value = 0.0
-        if next_state is not ENDED:
-            future_value = table.best_value(table.find(next_state), table.actions.mask(legal))
-        row = table.find(state) or table.add()
-        return table.update(row * table.width + column, amount, table.gamma, future_value, step)
+        return self._values.teach(state, action, reward, next_state, next_state is ENDED, alpha, legal)
 
     def _learner(self, alpha: Any, rule: str, traces: float, planning: int) -> Learner:
         return TableLearner(self._values, alpha, rule, traces, planning)

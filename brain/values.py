@@ -55,7 +55,7 @@ class Values:
         self.gamma = gamma
 
     def row_values(self, row: int) -> np.ndarray:
-        return np.array(self.q[row * self.width : (row + 1) * self.width])
+        return np.array([self.q[row * self.width + action] for action in range(self.width)])
 
     def best_value(self, row: int, legal: bytes) -> float:
         best = -_INFINITY
@@ -85,8 +85,9 @@ class Values:
         start = row * self.width
         best, chosen, ties = -_INFINITY, 0, 0
         # Arithmetic where branches would read better: they are mispredicted, which doubles the tick's time.
+        every = legal is self.actions.everything
         for action in range(self.width):
-            if legal[action]:
+            if every or legal[action]:
                 value = self.q[start + action]
                 chosen += (value > best) * (action - chosen)
                 ties = (value <= best) * ties + (value >= best)

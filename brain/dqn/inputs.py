@@ -49,10 +49,9 @@ class Inputs:
         vector = [0.0] * self.size
         for feature, start, value in zip(self.features.each, self._starts, self.features.ordered(state), strict=True):
             if feature.binned:
-                vector[start] = value if type(value) is float else number(value, f"feature {feature.name!r}")
-                if not abs(vector[start]) <= _LARGEST:
-                    value = number(value, f"feature {feature.name!r}")
-                    raise ValueError(f"feature {feature.name!r} must be finite (at most 1e15 in size), got {value}")
+                vector[start] = number(value, feature.title)
+                if abs(vector[start]) > _LARGEST:
+                    raise ValueError(f"{feature.title} must be finite (at most 1e15 in size), got {vector[start]}")
             elif feature.flag:
                 vector[start] = feature.level(value)
             else:

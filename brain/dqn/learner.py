@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ..checks import show
-from ..controllers import OFFLINE_ALPHA, ONLINE_ALPHA
 from ..learners import Learner
+from ..schedules import OFFLINE_ALPHA, ONLINE_ALPHA
 from .training import NetworkValues
 
 

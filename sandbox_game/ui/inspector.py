@@ -31,7 +31,7 @@ def inspector(canvas: Canvas, box: Box, name: str, decision: brain.Decision | No
             {"True": "yes", "False": "no", "None": "none"}.get(level, level), room.right, y, theme.SMALL, align="right"
         )
     low, high = min(0.0, *decision.values.values()), max(1e-9, *decision.values.values())
-    track = Box(room.x + 92, 0, room.width - 150, 12)
+    track = Box(room.x + 100, 0, room.width - 158, 12)
     for line, (action, value) in enumerate(decision.values.items()):
         y = room.bottom - 16 - 22 * (len(decision.values) - line)
         colour = theme.GOLD if action == decision.action else theme.MUTED

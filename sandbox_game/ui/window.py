@@ -69,6 +69,7 @@ class Window(arcade.Window):
         self.screen_shown = home(self)
 
     def open(self, make: Callable[[Window], Screen]) -> None:
+        self._notice_left = 0.0
         self._save()
         self.screen_shown = make(self)
 

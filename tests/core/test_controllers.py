@@ -231,7 +231,7 @@ def test_enum_actions_are_returned():
         (lambda npc: OnlineController(npc.policy, rule="sarsaa", planning=1), "Did you mean 'sarsa'"),
         (lambda npc: OnlineController(npc.policy, traces=2, planning=1), "traces"),
         (lambda npc: OnlineController(npc.policy, planning=-1), "planning"),
-        (lambda npc: npc.policy.assign("t", [1, 2, math.nan]), r"values\[2\]"),
+        (lambda npc: npc.policy.assign("t", [1, 2, math.nan]), "values.*NaN"),
         (lambda npc: npc.policy.update("t", "a", 1, math.nan), "NaN"),
     ],
 )

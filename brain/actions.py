@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from enum import Enum
 from numbers import Integral
 from typing import Any
 
@@ -34,6 +35,8 @@ class Actions:
         try:
             return self.indexes[action]
         except (KeyError, TypeError):
+            if isinstance(action, Enum) and action.name in self.indexes:  # a file holds only the names
+                return self.indexes[action.name]
             known = options(action, self.members)
             raise ValueError(f"{show(action)} is not an action; the actions are {known}") from None
 
@@ -43,9 +46,13 @@ class Actions:
         if type(legal) is not list and isinstance(legal, _ARRAY):
             if legal.dtype in _MASK_TYPES and legal.ndim == 1:
                 return self.checked(legal.tobytes())
+            if legal.dtype == np.uint8 and legal.shape == (self.count,) and legal.max() <= 1:
+                return self.checked(legal.tobytes())
             legal = legal.tolist()
         if type(legal) is not list:
-            if type(legal) is not tuple and (isinstance(legal, (str, bytes)) or not isinstance(legal, Iterable)):
+            if type(legal) is not tuple and (
+                isinstance(legal, (str, bytes, Mapping)) or not isinstance(legal, Iterable)
+            ):
                 raise TypeError(f"legal must be a collection of actions or a mask, got {show(legal)}")
             legal = list(legal)
         return self.checked(self.from_list(legal))

@@ -13,11 +13,14 @@ from .controllers import OnlineController
 from .life import Controller, finish_all, tick_all
 from .policy import Policy
 
+_SETTINGS = "alpha", "epsilon", "skill"
+
 
 class Crowd:
     """`size` NPCs that share a policy. They learn exactly what as many controllers called in order would.
 
-    `options` go to each controller. `crowd[i]` is NPC i's controller, for `decision()` and `reward()`.
+    `options` go to each controller, as does setting `alpha`, `epsilon` or `skill` on the crowd.
+    `crowd[i]` is NPC i's controller, for `decision()` and `reward()`.
     """
 
     def __init__(
@@ -29,6 +32,19 @@ class Crowd:
         self._values = self._model._values
         self._npcs: list[Controller] = []
         self.resize(size)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _SETTINGS:
+            raise AttributeError(f"a Crowd has no attribute {name!r}")
+        return getattr(self._model, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in _SETTINGS:
+            return super().__setattr__(name, value)
+        getattr(self._model, name)  # a frozen crowd has no epsilon, and a learning one no skill
+        for npc in self._model, *self._npcs:
+            setattr(npc, name, value)
+        self._make = partial(self._make, **{name: value})
 
     def __len__(self) -> int:
         return len(self._npcs)
@@ -72,7 +88,7 @@ class Crowd:
         """Cut short the episodes of the NPCs that `which` picks; `states` has rows as `rewards` does in `end`."""
         picked, per_pick = self._pick(which)
         amounts = _rewards(per_pick(rewards), len(picked))
-        masks = self._masks(per_pick(legal) if _is_table(legal) else legal, len(picked))
+        masks = self._masks(per_pick(legal) if self._is_table(legal) else legal, len(picked))
         rows, unmet = self._find(per_pick(states), len(picked))
         finish_all(picked, rows, unmet, amounts, masks)
 
@@ -86,7 +102,7 @@ class Crowd:
         actions = self._values.actions
         if legal is None:
             return None
-        if not _is_table(legal):
+        if not self._is_table(legal):
             return [actions.mask(legal)] * size
         if len(legal) != size:
             raise ValueError(f"legal needs {size} rows, one per NPC; got {_shape(legal)}")
@@ -102,6 +118,14 @@ class Crowd:
             raise type(error)(f"legal[{len(masks)}]: {error}") from None
         return masks
 
+    def _is_table(self, legal: Any) -> bool:
+        if not isinstance(legal, (list, tuple)) or not legal:
+            return getattr(legal, "ndim", 0) == 2
+        first = legal[0]
+        return isinstance(first, (list, set, np.ndarray)) or (
+            isinstance(first, tuple) and first not in self.policy.actions
+        )
+
     def _pick(self, which: Any) -> tuple[list[Controller], Callable[[Any], Any]]:
         """The NPCs picked, and a function that cuts an argument for the whole crowd down to theirs."""
         picks, size = np.atleast_1d(which), len(self._npcs)
@@ -112,6 +136,9 @@ class Crowd:
         if indexes and not 0 <= min(indexes) <= max(indexes) < size:
             wrong = next(index for index in indexes if not 0 <= index < size)
             raise ValueError(f"which holds {wrong}, but the crowd's indexes run from 0 to {size - 1}")
+
+        if not masked and len(set(indexes)) < len(indexes):
+            raise ValueError(f"which holds an index twice: {show(indexes)}. If it is a mask, pass booleans.")
 
         def per_pick(given: Any) -> Any:
             if not masked or _length(given) != size:
@@ -126,12 +153,6 @@ def _is_mask(check: Callable[[bytes], bytes], mask: bytes) -> bool:
         return bool(check(mask))
     except ValueError:
         return False
-
-
-def _is_table(legal: Any) -> bool:
-    if isinstance(legal, np.ndarray):
-        return legal.ndim == 2
-    return isinstance(legal, (list, tuple)) and bool(legal) and isinstance(legal[0], (list, set, np.ndarray))
 
 
 def _length(given: Any) -> int | None:

@@ -25,7 +25,7 @@ class Decision:
     td_error: float | None
     """That of this controller's latest update, if it has made one."""
     _origin: Any = field(repr=False, compare=False)
-    _logged: Any = field(default=None, repr=False, compare=False)  # the state as a Recorder wrote it
+    _logged: Any = field(default=None, repr=False, compare=False)  # its row in a Recorder's log
 
     def __str__(self) -> str:
         names = {action: str(label(action)) for action in self.values}

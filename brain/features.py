@@ -39,6 +39,8 @@ class Feature:
         self.size = len(self.members)
         self.cuts = np.array(kind.cuts if self.binned else (), np.float64).data
         self.levels = {} if self.binned else {member: level for level, member in enumerate(self.members)}
+        if not self.binned:  # files and logs hold enum members by name
+            self.levels = {label(member): level for level, member in enumerate(self.members)} | self.levels
 
     def level(self, value: Any) -> int:
         if self.binned:

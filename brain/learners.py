@@ -101,7 +101,7 @@ class TableLearner(Learner):
                 table.model = Model(table)
             model = table.model
             model.observe(self.cell, reward, discount, row, legal)
-            model.plan(self.cell, value_before, self.planning, epsilon if self.on_policy else 0.0)
+            model.plan(self.cell, value_before, alpha, self.planning, epsilon if self.on_policy else 0.0)
         return td_error
 
     def finish(self) -> None:

@@ -78,8 +78,6 @@ class Controller:
         owner, serial, mark = to._origin
         if owner._values is not self._values:
             raise ValueError("that decision was made with another policy; reward it through its own controller")
-        if not self._learner.learns:
-            return
         if owner._serial == serial and owner._action != _NONE:
             owner._earned += value
         else:

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 from .heap cimport Heap
 from .rows cimport Rows
 
-cdef Py_ssize_t MAX_OUTCOMES, COUNT, REWARD, REWARD_SPREAD, LATE_REWARD, DRIFT, CELL_COLUMNS
+cdef Py_ssize_t MAX_OUTCOMES, COUNT, REWARD, REWARD_SPREAD, LATE_REWARD, DRIFT, PRIOR, PRIOR_SHARE, CELL_COLUMNS
 cdef Py_ssize_t CELL, NEXT_ROW, SIBLING, BEFORE, AFTER, LINK_COLUMNS
 
 @cython.final
@@ -16,15 +16,17 @@ cdef class Model:
     cdef readonly Heap queue
     cdef public Py_ssize_t cursor
     cdef public bint in_doubt
+    cdef bint fresh
 
-    @cython.locals(future=double, outcome=Py_ssize_t, at=Py_ssize_t)
+    @cython.locals(future=double, value=double, outcome=Py_ssize_t, at=Py_ssize_t)
     cdef double backup(self, Py_ssize_t cell, double epsilon) except? -1e300
     @cython.locals(row=Py_ssize_t)
     cdef inline double future_value(self, Py_ssize_t outcome, double epsilon) except? -1e300
     @cython.locals(largest=double, cell=Py_ssize_t, value=double)
     cpdef double sweep(self) except -1
-    @cython.locals(_=Py_ssize_t, outcome=Py_ssize_t)
-    cdef int plan(self, Py_ssize_t cell, double value_before, Py_ssize_t backups, double epsilon) except -1
+    @cython.locals(_=Py_ssize_t, at=Py_ssize_t, outcome=Py_ssize_t)
+    cdef int plan(self, Py_ssize_t cell, double value_before, double alpha, Py_ssize_t backups,
+                  double epsilon) except -1
     @cython.locals(row=Py_ssize_t, old=double, new=double, change=double, best=double)
     cdef int refresh(self, Py_ssize_t cell, double epsilon) except -1
     @cython.locals(at=Py_ssize_t, future=double, outcome=Py_ssize_t, count=double, error=double)

@@ -18,7 +18,7 @@ from .rows import Rows
 MAX_OUTCOMES = 32  # per cell, while learning from play
 
 # The columns of `cells`.
-COUNT, REWARD, REWARD_SPREAD, LATE_REWARD, DRIFT, CELL_COLUMNS = 0, 1, 2, 3, 4, 5
+COUNT, REWARD, REWARD_SPREAD, LATE_REWARD, DRIFT, PRIOR, PRIOR_SHARE, CELL_COLUMNS = 0, 1, 2, 3, 4, 5, 6, 7
 # The columns of `links`. An outcome stands in two lists: its cell's, and that of the row it leads to.
 CELL, NEXT_ROW, SIBLING, BEFORE, AFTER, LINK_COLUMNS = 0, 1, 2, 3, 4, 5
 
@@ -35,6 +35,7 @@ class Model:
         self.legal = [table.actions.everything]
         self.queue = Heap()  # rows whose value has changed, so that what leads to them is out of date
         self.cursor = 0  # the outcome at which the last decision's backups ran out
+        self.fresh = False  # whether the cell last observed was new to the model
         self.in_doubt = False  # whether the world has been seen to change
         self.make_room()
 
@@ -46,7 +47,8 @@ class Model:
             future += self.weight[outcome] * self.future_value(outcome, epsilon)
             outcome = self.links[outcome * LINK_COLUMNS + SIBLING]
         at = cell * CELL_COLUMNS
-        return float(self.cells[at + REWARD] + self.cells[at + LATE_REWARD] + future / self.cells[at + COUNT])
+        value = self.cells[at + REWARD] + self.cells[at + LATE_REWARD] + future / self.cells[at + COUNT]
+        return float(value + self.cells[at + PRIOR_SHARE] * (self.cells[at + PRIOR] - value))
 
     def future_value(self, outcome: int, epsilon: float) -> float:
         row = self.links[outcome * LINK_COLUMNS + NEXT_ROW]
@@ -64,8 +66,13 @@ class Model:
                 self.table.q[cell] = value
         return largest
 
-    def plan(self, cell: int, value_before: float, backups: int, epsilon: float) -> None:
+    def plan(self, cell: int, value_before: float, alpha: float, backups: int, epsilon: float) -> None:
         """Back up the cell just learned from, then work backwards from the states that changed most."""
+        # A value from before the model (pretrained, imported, taught) fades as it would without planning.
+        at = cell * CELL_COLUMNS
+        if self.fresh and (self.table.visits[cell] > 1 or value_before != self.table.initial):
+            self.cells[at + PRIOR], self.cells[at + PRIOR_SHARE] = value_before, 1.0
+        self.cells[at + PRIOR_SHARE] *= 1 - alpha
         self.table.q[cell] = value_before
         self.refresh(cell, epsilon)
         for _ in range(backups - 1):
@@ -103,7 +110,7 @@ class Model:
     def observe(self, cell: int, reward: float, discount: float, next_row: int, legal: bytes) -> None:
         if len(self.first_from) < len(self.table.q):
             self.make_room()
-        at = cell * CELL_COLUMNS
+        at, self.fresh = cell * CELL_COLUMNS, not self.first_from[cell]
         future = discount * self.table.best_value(next_row, legal) if next_row else 0.0
         if self.cells[at + COUNT] and self.has_changed(cell, reward + future):
             self.forget(cell)
@@ -233,7 +240,7 @@ class Model:
         return order[::-1]
 
     def cell_columns(self) -> np.ndarray:
-        """A view of `cells` with a row per cell: count, mean reward, and the three that only play fills."""
+        """A view of `cells` with a row per cell: count, mean reward, and those that only play fills."""
         return np.asarray(self.cells).reshape(-1, CELL_COLUMNS)
 
     def ends(self) -> np.ndarray:

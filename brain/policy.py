@@ -9,6 +9,7 @@ import numpy as np
 
 from . import container
 from .checks import fraction
+from .features import Features
 from .learners import Learner
 from .values import Values
 
@@ -27,7 +28,8 @@ class Policy:
     @property
     def features(self) -> dict[str, Any] | None:
         """The features by name, or None where states are plain values."""
-        raise NotImplementedError
+        features = self._features()
+        return None if features is None else features.kinds()
 
     @property
     def gamma(self) -> float:
@@ -81,6 +83,9 @@ class Policy:
 
         # Given again, so that a copy has the same enum members where a file has only their names.
         return restore, (self.to_bytes(), self.actions, self.features)
+
+    def _features(self) -> Features | None:
+        raise NotImplementedError
 
     def _learner(self, alpha: Any, rule: str, traces: float, planning: int) -> Learner:
         raise NotImplementedError

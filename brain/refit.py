@@ -73,13 +73,17 @@ def _fit_table(old: QTable, new: QTable) -> list[str]:
 def _places(old: Sequence[Any], new: Sequence[Any]) -> np.ndarray:
     """Where each of the new names stood among the old; -1 if nowhere."""
     places = {label(member): place for place, member in enumerate(old)}
-    return np.array([places.get(label(member), -1) for member in new])
+    found = [places.get(label(member), -1) for member in new]
+    taken = set(found)  # a StrEnum or IntEnum may stand for the plain values that it equals
+    equal = {key: place for key, place in places.items() if place not in taken}
+    return np.array([equal.get(member, -1) if at < 0 else at for member, at in zip(new, found, strict=True)])
 
 
 def _differences(noun: str, old: Sequence[Any], new: Sequence[Any]) -> list[str]:
     places = _places(old, new)
+    kept = set(places.tolist())
     added = [label(member) for member, place in zip(new, places, strict=True) if place < 0]
-    removed = [label(member) for member, place in zip(old, _places(new, old), strict=True) if place < 0]
+    removed = [label(member) for place, member in enumerate(old) if place not in kept]
     changes = [
         f"{verb} {noun} {show(names)[1:-1]}" for verb, names in (("added", added), ("removed", removed)) if names
     ]

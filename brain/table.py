@@ -8,6 +8,7 @@ from typing import Any, Final, Self
 import numpy as np
 
 from .checks import show
+from .features import Features
 from .learners import Learner, TableLearner
 from .policy import Policy
 from .rows import Rows
@@ -64,11 +65,6 @@ class QTable(Policy):
         return cls(actions, table_features(env.observation_space, bins), gamma=gamma, seed=seed, **options)
 
     @property
-    def features(self) -> dict[str, Any] | None:
-        features = self._values.index.features
-        return None if features is None else features.kinds()
-
-    @property
     def initial(self) -> float:
         return self._values.initial
 
@@ -107,6 +103,9 @@ class QTable(Policy):
     ) -> float:
         """One bare Q-learning step; returns the TD error. `legal` is what is legal in `next_state`."""
         return self._values.teach(state, action, reward, next_state, next_state is ENDED, alpha, legal)
+
+    def _features(self) -> Features | None:
+        return self._values.index.features
 
     def _learner(self, alpha: Any, rule: str, traces: float, planning: int) -> Learner:
         return TableLearner(self._values, alpha, rule, traces, planning)

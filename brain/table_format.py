@@ -92,7 +92,7 @@ def _unpack_model(table: Rows, packed: dict[str, Any]) -> Model:
     count = len(from_cells)
     weights, discounts = (array(packed[name], "<f8", count).astype(float) for name in ("weights", "discounts"))
     cells, cell_of_outcome = np.unique(from_cells, return_inverse=True)
-    columns = array(packed["cells"], "<f8", len(cells), 5)
+    columns = array(packed["cells"], "<f8", len(cells), 7)
     order, queue = array(packed["order"], "<i8", -1).astype(np.int64), array(packed["queue"], "<i8", -1)
     urgency = array(packed["urgency"], "<f8", len(queue))
     masks = array(packed["legal"], f"V{width}", count).tolist()
@@ -105,6 +105,7 @@ def _unpack_model(table: Rows, packed: dict[str, Any]) -> Model:
             within(discounts, 0, 1),
             within(columns, -_LARGEST, _LARGEST),
             within(columns[:, 2], 0, _LARGEST),
+            within(columns[:, 6], 0, 1),
             within(order, 1, count),
             within(queue, 1, rows - 1),
             within(urgency, 0, _LARGEST),

@@ -46,7 +46,9 @@ def learn(
         f"Coverage: {seen.pairs / (seen.states * seen.actions):.0%} of states x actions; {seen.seen_once:,} pairs seen "
         f"only once; {seen.dead_ends:,} states never acted in; {seen.skipped:,} rows with no next state skipped."
     )
-    report(as_json, seen, text)
+    if seen.unused_columns:
+        text += f"\nColumns not used: {', '.join(map(printable, seen.unused_columns))}. See --help to give one a role."
+    report(as_json, seen, text + f"\nStates look like {printable(policy.describe(policy.states()[0]))}")
 
 
 def import_(
@@ -69,6 +71,7 @@ def import_(
     policy.save(output)
     names = ", ".join(map(printable, policy.actions[:12]))
     text = f"Saved {output}: {len(policy):,} states, {len(policy.actions)} actions ({names})"
+    text += f"\nStates look like {printable(policy.describe(policy.states()[0]))}" if len(policy) else ""
     report(as_json, {"states": len(policy), "actions": policy.actions}, text)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Self
 
 from ..checks import show
+from ..features import Features
 from ..learners import Learner
 from ..policy import Policy
 from .format import pack_network
@@ -63,6 +64,9 @@ class DQN(Policy):
     def __repr__(self) -> str:
         values = self._values
         return f"<DQN: {values.inputs.size} inputs, hidden {values.settings.hidden}, actions {show(self.actions)}>"
+
+    def _features(self) -> Features:
+        return self._values.inputs.features
 
     def _learner(self, alpha: Any, rule: str, traces: float, planning: int) -> Learner:
         return NetworkLearner(self._values, alpha, rule, traces, planning)

@@ -16,7 +16,7 @@ from ..plain import plain
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,1000}")
 _WHOLE_TUPLE = re.compile(r"\(-?[0-9]{1,18}(, ?-?[0-9]{1,18})+\)")
 _NUMPY = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|np\.(True|False)_|np\.\w+""")
-_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+(e[-+][0-9]+)?|-?[1-9]e[-+][0-9]+")
+_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+([eE][-+][0-9]+)?|-?[1-9][eE][-+][0-9]+")
 _COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True)
@@ -44,7 +44,7 @@ def read_names(cells: Iterable[str], separator: str = ",") -> dict[str, Any]:
     names = {cell: _bracketed(cell.strip()) for cell in set(cells)}
     bare = {cell: _bare(cell.strip()) for cell, name in names.items() if name is ...}
     words = [cell for cell, value in bare.items() if isinstance(value, str)]
-    if separator == ";" and words and all(_COMMA.fullmatch(word.strip()) for word in words):
+    if (separator == ";" or len(words) < len(bare)) and words and all(_COMMA.fullmatch(word.strip()) for word in words):
         raise BadCellError(min(words), "may have a decimal comma or be a pair; write it as 1.5 or as (1, 5)")
     return names | ({cell: cell.strip() for cell in bare} if words else bare)
 
@@ -76,11 +76,11 @@ def read_numbers(cells: Iterable[str], separator: str) -> dict[str, float]:
                 sure = True
             text = text.replace(",", ".")
         try:
-            numbers[cell] = float(text)
+            numbers[cell] = math.nan if "_" in text else float(text)
         except ValueError:
             numbers[cell] = math.nan
     if bad := [cell for cell, number in numbers.items() if not abs(number) <= MAX_NUMBER]:
-        raise BadCellError(min(bad), "is not a finite number")
+        raise BadCellError(min(bad), "is not a finite number" if min(bad).strip() else "is empty, and must be a number")
     if doubtful and not sure:
         raise BadCellError(min(doubtful), "may have a decimal comma or a thousands comma; write it with a point")
     return numbers

@@ -28,10 +28,10 @@ HEADINGS = {
     "action": ["action", "a"],
     "reward": ["reward", "r"],
     "next_state": ["nextstate", "sp", "s'", "s2", "newstate", "nextobs", "nextobservation"],
-    "done": ["done", "terminated", "terminal", "ended"],
+    "done": ["done", "terminated", "terminal", "ended", "isdone", "isterminal"],
     "truncated": ["truncated"],
-    "npc": ["npc", "agent"],
-    "episode": ["episode"],
+    "npc": ["npc", "npcid", "agent", "agentid"],
+    "episode": ["episode", "episodeid"],
 }
 _REQUIRED = "state", "action", "reward"
 
@@ -56,20 +56,20 @@ class LogFile:
         else:
             self._open_text(literal)
         self.roles = self._roles(self._names)
+        used = {place for places in self.roles.values() for place in places}
+        own = {"", "intervals", "late"} if self.settings else {""}
+        self.unused = [name for place, name in enumerate(self._names) if place not in used and name not in own]
 
     def _open_json(self, literal: str) -> None:
         with self.path.open("rb") as file:
-            lines = [(number, line) for number, line in enumerate(islice(file, 1000), 1) if line.strip()]
-        names: dict[str, Any] = {}
-        for number, line in lines:
-            try:
-                names |= json.loads(line)
-            except (ValueError, TypeError):
-                raise ValueError(f"{self.path}, line {number}: {show(line.strip())} is not a JSON object") from None
-        if lines[0][1].startswith(b"\xef\xbb\xbf"):
+            first = next(line for line in file if line.strip())
+        if first.startswith(b"\xef\xbb\xbf"):
             raise ValueError(f"{self.path} starts with a byte-order mark, which JSON forbids; save it as plain UTF-8")
-        self.settings = names.pop("brain", None)
-        self._names = list(names | dict.fromkeys(["intervals", "late"] if self.settings else []))
+        with self._database() as database:
+            keys = f"select distinct json_keys(json) from read_ndjson_objects({literal}, hive_partitioning=false)"
+            names = {name for (row,) in database.sql(keys).fetchall() for name in row or ()}
+        self.settings = json.loads(first).get("brain")
+        self._names = sorted(names - {"brain"} | ({"intervals", "late"} if self.settings else set()))
         self._sql = [_quoted(name, '"') for name in self._names]
         types = ", ".join(f"{_quoted(name)}: 'JSON'" for name in self._names)
         self._source = f"read_ndjson({literal}, columns={{{types}}}, hive_partitioning=false)"
@@ -91,10 +91,18 @@ class LogFile:
         types = ", ".join(f"'{name}': 'VARCHAR'" for name in self._sql)
         # Padding, for short rows, rules out the parallel reader wherever a cell may hold a line break.
         self._source = (
-            f"read_csv({literal}, auto_detect=false, header=false, skip={self._header_line}, columns={{{types}}}, "
+            f"read_csv({literal}, auto_detect=false, header=false, columns={{{types}}}, "
             f"""delim='{self.separator}', quote='"', escape='"', null_padding=true, strict_mode=false, """
             f"hive_partitioning=false, parallel=false)"
         )
+        # DuckDB counts empty lines and quoted line breaks in its own way, so it is asked where the header is.
+        with self._database() as database:
+            top = [
+                [heading(cell or "") for cell in row[:-1]]
+                for row in database.sql(f"from {self._source} limit 200").fetchall()
+            ]
+        wanted_row = [*map(heading, self._names)]
+        self._source = f"(from {self._source} offset {top.index(wanted_row) + 1 if wanted_row in top else 1})"
 
     def _asked(self, role: str) -> list[str]:
         asked = self._chosen.get(role) or []
@@ -166,13 +174,20 @@ class LogFile:
             np.asarray(result[name], float) for name in ("count", "total", "discount")
         )
 
+    def where_all(self, cells: dict[str, str]) -> str:
+        """The first row that has each of these cells in the first column of its role."""
+        for line, row in sheets.rows(self.path, self.separator) if self.separator else ():
+            if all(_cell(row, self.roles[role][0]) == cell.strip() for role, cell in cells.items()):
+                return f"{self.path}, line {line}"
+        return f"{self.path}, the row with state {cells['state']} and action {cells['action']}"
+
     def where(self, role: str, cell: str) -> str:
         """The first place where this cell stands in a column of this role."""
         places = self.roles.get(role, [len(self._names)]) + (self.roles["next_state"] if role == "state" else [])
         if self.separator:
             for line, row in sheets.rows(self.path, self.separator):
                 for place in places:
-                    if line > self._header_line and "".join(row[place : place + 1]).strip() == cell.strip():
+                    if line > self._header_line and _cell(row, place) == cell.strip():
                         return f"{self.path}, line {line}, column {show([*self._names, place + 1][place])}"
         else:
             with self._database() as database:
@@ -194,6 +209,10 @@ class LogFile:
                     yield database
             except duckdb.Error as error:
                 raise ValueError(f"cannot read {self.path}: {' '.join(str(error).splitlines()[:3])}") from None
+
+
+def _cell(row: list[str], place: int) -> str:
+    return row[place].strip() if place < len(row) else ""
 
 
 def _quoted(text: str, quote: str = "'") -> str:

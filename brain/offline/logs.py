@@ -21,6 +21,7 @@ from .cells import BadCellError, read_flags, read_names, read_numbers
 from .log_files import HEADINGS, Columns, LogFile
 from .solving import Outcomes, solve_into
 
+_NOTHING = {"None", "NaN", "nan", "null", "NULL"}
 Name = str | os.PathLike[str]
 
 
@@ -36,6 +37,7 @@ class Coverage:
     seen_once: int
     dead_ends: int
     """States that were reached but never acted in. They count as worth 0."""
+    unused_columns: tuple[str, ...] = ()
 
 
 def learn(
@@ -57,6 +59,17 @@ def learn(
     files = [LogFile(Path(path), columns or {}) for path in ([logs] if isinstance(logs, (str, os.PathLike)) else logs)]
     if len({len(file.roles["state"]) for file in files}) != 1:
         raise ValueError("give at least one log, and the same number of state columns in each")
+    if (
+        len(
+            {
+                json.dumps([file.settings.get(key) for key in ("features", "interval")])
+                for file in files
+                if file.settings
+            }
+        )
+        > 1
+    ):
+        raise ValueError("these logs were recorded with different features or intervals; learn from them apart")
     like = like or next((_recorded(file) for file in files if file.settings), None)
     gamma = fraction((like.gamma if like else 0.75) if gamma is None else gamma, "gamma")
     for file in files:
@@ -94,6 +107,7 @@ def learn(
         pairs=int(np.count_nonzero(counts)),
         seen_once=int(np.sum(counts == 1)),
         dead_ends=int(np.sum(~counts.any(axis=1))),
+        unused_columns=tuple(dict.fromkeys(name for file in files for name in file.unused)),
     )
 
 
@@ -112,10 +126,15 @@ class _Transitions:
             self.reward = file.total + file.count * np.array([numbers[text] for text in texts])
         done, truncated, late = (self._flags(role) for role in ("done", "truncated", "late"))
         self.weight = file.count * ~late
-        known = np.any([[bool(cell.strip()) for cell in column] for column in file.cells["next_state"]], axis=0)
+        # A word for nothing stands for no next state, unless it is a state that was acted in.
+        nothing = {""} | (_NOTHING - {cell.strip() for column in file.cells["state"] for cell in set(column)})
+        known = np.any(
+            [[cell.strip() not in nothing for cell in column] for column in file.cells["next_state"]], axis=0
+        )
         if file.roles["next_state"]:
-            if file.roles["done"] and np.any(~known & ~done & ~truncated & ~late):
-                raise ValueError(f"{file.path}: a row that is neither done nor truncated has an empty next state")
+            for at in np.flatnonzero(~known & ~done & ~truncated & ~late & bool(file.roles["done"]))[:1]:
+                cells = {role: file.cells[role][0][at] for role in ("state", "action", "next_state")}
+                raise ValueError(f"{file.where_all(cells)}: it has no next state, but is neither done nor truncated")
             unmarked_end = ~known & ~truncated
         else:
             known &= ~truncated  # the next row belongs to another episode

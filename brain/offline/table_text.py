@@ -15,7 +15,9 @@ from . import sheets
 from .cells import BadCellError, heading, read_names, read_numbers
 from .foreign import Foreign, from_triples
 
-_STATE = {"", "state", "s", "states", "index", "unnamed:0"}
+_STATE = {"state", "states"}
+_INDEX = {"", "index", "unnamed:0"}
+_COUNT = {"visits", "count", "n"}
 _ACTION = {"action", "a"}
 _VALUE = {"q", "qvalue", "value", "qval"}
 _MISSING = {"", "nan", "-inf"}
@@ -67,16 +69,22 @@ def _is_number(cell: str) -> bool:
         return False
 
 
+def _is_fraction(cell: str) -> bool:
+    """Such a column holds values, even under a heading like `s` or `a`."""
+    return bool(set(cell) & {".", ","}) and _is_number(cell)
+
+
 def _from_rows(rows: list[list[str]], separator: str) -> Foreign:
     top, headings = rows[0], [heading(cell) for cell in rows[0]]
     counting = top == [str(number) for number in range(len(top))] and any("." in cell for cell in rows[-1])
     worded = [cell for cell in top[1:] or top if cell.strip()]
-    has_header = counting or headings[0] in _STATE or headings[0].startswith("state:")
+    unnamed_index = not headings[0] and not all("." in cell and _is_number(cell) for cell in worded)
+    has_header = counting or unnamed_index or headings[0] in _STATE or headings[0].startswith("state:")
     has_header = has_header or (bool(worded) and not any(map(_is_number, worded)))
+    filled = [place for place in range(len(top)) if any(row[place].strip() for row in rows)]
     named = [place for place, name in enumerate(headings) if name.startswith("state:")]
-    if has_header and not named:
-        usual = [place for place, name in enumerate(headings) if name in _STATE]
-        named = [place for place in usual if any(row[place].strip() for row in rows)][:1]
+    named = named or [place for place, name in enumerate(headings) if name in _STATE][:1]
+    index = [place for place in filled[:1] if has_header and headings[place] in _INDEX]
     columns = list(zip(*rows[has_header:], strict=True)) or [()] * len(top)
 
     def values(places: list[int]) -> np.ndarray:
@@ -98,11 +106,13 @@ def _from_rows(rows: list[list[str]], separator: str) -> Foreign:
         return list(zip(*parts, strict=True) if parts else range(len(columns[0])))
 
     action, value = ([place for place, name in enumerate(headings) if name in kind] for kind in (_ACTION, _VALUE))
-    if action and value:
-        rest = [place for place, name in enumerate(headings) if name and place not in (action[0], value[0])]
-        return from_triples(states(named or rest), names(columns[action[0]]), values(value[:1])[:, 0].tolist())
-    if not named and sum(map(_is_number, columns[0][:99])) < len(columns[0][:99]) / 2:
-        named = [0]
-    places = [place for place in range(len(top)) if place not in named and any(row[place].strip() for row in rows)]
+    if action and value and (headings[action[0]] != "a" or not all(map(_is_fraction, columns[action[0]][:99]))):
+        rest = [
+            place for place in filled if place not in (action[0], value[0], *index) and headings[place] not in _COUNT
+        ]
+        return from_triples(states(named or rest or index), names(columns[action[0]]), values(value[:1])[:, 0].tolist())
+    if not named and (index or headings[0] == "s" or sum(map(_is_number, columns[0][:99])) < len(columns[0][:99]) / 2):
+        named = index or ([0] if not all(map(_is_fraction, columns[0][:99] or [""])) else [])
+    places = [place for place in filled if place not in named + index]
     actions = names([top[place] for place in places]) if has_header else list(range(len(places)))
     return Foreign(states(named), actions, values(places))

@@ -53,6 +53,7 @@ def test_legal_binds_target_choice_and_exploration(legal):
 def test_whole_numbers_are_actions_unless_they_can_only_be_a_mask():
     assert QTable(3).best("s", legal=np.array([2, 1])) == 1
     assert QTable(2).best("s", legal=[1, 0]) == 0
+    assert QTable(2).best("s", legal=np.array([0, 1], np.uint8)) == 1
     with pytest.raises(ValueError, match="booleans"):
         QTable(3).best("s", legal=[0, 1, 1])
 
@@ -220,6 +221,7 @@ def test_enum_actions_are_returned():
         (lambda npc: npc.tick("t", 1, legal=[False] * 3), "empty"),
         (lambda npc: npc.tick("t", 1, legal=[True]), "3 entries"),
         (lambda npc: npc.tick("t", 1, legal=[1, 0, 1]), "booleans"),
+        (lambda npc: npc.tick("t", 1, legal={"a": False}), "collection"),
         (lambda npc: npc.tick("t", 1, legal="a"), "collection"),
         (lambda npc: npc.tick("t", 1, force="A"), "Did you mean 'a'"),
         (lambda npc: npc.tick("t", 1, force="a", legal=["b"]), "not among the legal"),

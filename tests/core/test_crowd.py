@@ -46,6 +46,7 @@ def test_crowd_is_its_controllers_in_order(seed, options, features, dt, shape):
         (lambda crowd: crowd.tick(np.ones((2, 3)), dt=-1), "dt"),
         (lambda crowd: crowd.tick(np.ones((2, 3)), legal=np.array([[True] * 3, [False] * 3])), r"legal\[1\].*empty"),
         (lambda crowd: crowd.end([0, 2], 1), "holds 2"),
+        (lambda crowd: crowd.end(np.array([1, 1], np.int8), 1), "pass booleans"),
         (lambda crowd: crowd.end([True], 1), "mask of 2"),
     ],
 )
@@ -69,3 +70,11 @@ def test_resize_keeps_the_decisions_of_those_who_stay():
 
 def test_frozen_crowd_with_a_seed_does_not_move_in_step():
     assert set(Crowd(QTable(3), 50, controller=FrozenController, seed=1).tick(np.zeros(50, int))) == {0, 1, 2}
+
+
+def test_settings_reach_everyone_and_tuples_can_be_masks():
+    crowd = Crowd(QTable(2), 1)
+    crowd.epsilon = 0.5
+    crowd.resize(2)
+    assert [npc.epsilon for npc in crowd] == [0.5, 0.5]
+    assert crowd.tick([0, 0], legal=[(True, False), (False, True)]).tolist() == [0, 1]

@@ -129,3 +129,13 @@ def test_solve_never_prefers_an_action_that_a_state_lacks():
 def test_solve_refuses(outcomes, message):
     with pytest.raises(ValueError, match=message):
         brain.solve({"s": {"a": outcomes}}, gamma=1)
+
+
+def test_planning_lets_a_pretrained_value_fade_at_alpha():
+    policy = QTable(2)
+    policy.assign("s", [10, 5])
+    npc = OnlineController(policy, alpha=0.1, planning=10)
+    for _ in range(2):
+        npc.tick("s", force=0)
+        npc.end(-1)
+    assert policy.values("s")[0] == pytest.approx(0.81 * 10 - 0.19)

@@ -125,3 +125,10 @@ def test_load_fits_actions_and_features_by_name():
 def test_import_needs_only_numpy_and_msgpack():
     code = "import sys, brain; print(*{'arcade', 'gymnasium', 'rich', 'sandbox_game'} & set(sys.modules), end='.')"
     assert subprocess.check_output([sys.executable, "-c", code]) == b"."
+
+
+def test_enums_fit_the_plain_values_that_they_equal():
+    policy, action = QTable(["attack", "flee"]), enum.StrEnum("Action", "ATTACK FLEE")
+    policy.assign("s", [1, 2])
+    assert brain.from_bytes(policy.to_bytes(), actions=action).best("s") is action.FLEE
+    assert brain.from_bytes(QTable(Move).to_bytes()).best("s", legal=[Move.RIGHT]) == "RIGHT"

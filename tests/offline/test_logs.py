@@ -1,4 +1,5 @@
 import csv
+import enum
 import random
 
 import duckdb
@@ -64,6 +65,7 @@ def test_interleaved_npcs(learn):
         NAMED.replace(",", "\t"),
         NAMED.replace("\n", "\r\n", 2),
         NAMED.replace(",", ", "),
+        '"Title\nline two",,,,\n' + NAMED,
         "My log;;;;\n;;;;\n" + NAMED.replace(",", ";").replace("\n", "\n;;;;\n").replace("10", "10,0"),
         "Play, day 1\n\n\n" + NAMED.replace("\n", "\n\n"),
         NAMED.replace("next_state", "Next State").replace("true", "TRUE").replace("reward", "REWARD"),
@@ -114,6 +116,7 @@ def test_parquet_and_several_logs(tmp_path):
         (NAMED.replace("wait", ""), "line 3, column 'action'.*empty"),
         (NAMED.replace("reward", "points"), "no reward column.*--reward"),
         ('{"s": 1, "a": 1, "r": 1, "done": true}\n{"s": 1, "a": 1, "r": "x", "done": true}', "row 2, column 'r': 'x'"),
+        (NAMED.replace("-2,hall", "-2,"), "line 3: it has no next state"),
         ("s,a,r\n", "no complete transitions"),
         ("", "empty"),
     ],
@@ -148,3 +151,26 @@ def test_recorder_keeps_features_time_forced_moves_and_late_rewards(tmp_path):
         player.reward(6, to=shot)
     learned = brain.learn(tmp_path / "play.jsonl")[0]
     assert (value(learned, [30], "shoot"), value(learned, [60], "wait")) == (8, 1 + 0.25**0.5 * 8)
+
+
+def test_a_key_that_first_comes_late_counts(learn):
+    text = '{"s": 0, "a": 0, "r": 0, "sp": 0}\n' * 2000 + '{"s": 0, "a": 1, "r": 4, "sp": 0, "done": true}'
+    assert value(learn(text, "log.jsonl"), 0, 1) == 4
+
+
+def test_none_for_no_next_state_leaves_numbers_as_numbers(learn):
+    assert value(learn("s,a,r,sp\n0,x,0,1\n1,x,8,None\n"), 0, "x") == 4
+
+
+def test_recorder_appends_only_under_the_same_settings(tmp_path):
+    weapon = enum.Enum("Weapon", "SWORD BOW")
+    policy = brain.QTable(2, {"weapon": weapon})
+    for reward in 1, 3:
+        with brain.Recorder(brain.FrozenController(policy), tmp_path / "log") as player:
+            player.tick([weapon.BOW], force=0)
+            player.end(reward)
+            player.tick([weapon.BOW], force=0)
+            player.reward(100, to=player.decision())  # still open at the close, so left out with its decision
+    assert value(brain.learn(tmp_path / "log", like=policy)[0], [weapon.BOW], 0) == 2
+    with pytest.raises(ValueError, match="start a new log"):
+        brain.Recorder(brain.FrozenController(brain.DQN(2, {"x": float})), tmp_path / "log")

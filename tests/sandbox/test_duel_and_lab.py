@@ -49,7 +49,8 @@ def test_lab_shows_the_true_update_and_nears_the_answer():
         agent.watched_step()
         last = agent.last
         assert last.after == pytest.approx(last.before + 0.5 * (last.reward + 0.9 * last.future - last.before))
-    experiment.tune(Settings(gamma=0.9, epsilon=0.3, planning=20))
+    experiment = Experiment(CLIFF, {"q": blank()}, Settings(gamma=0.9, epsilon=0.3, planning=20))
+    [agent] = experiment.agents
     for _ in range(5000):
         agent.step()
     assert experiment.answer()[CLIFF.start] == pytest.approx(-(1 - 0.9**13) / 0.1)

@@ -134,7 +134,7 @@ def test_lab(hands):
     assert hands.screen.bench.experiment.world.rows[-1] == "SPPPPPPPPPPG"
     hands.keys("o Escape 3")
     assert hands.screen.bench.experiment.world == experiment.world
-    assert hands.screen.bench.experiment.agents[0].returns == [] and len(hands.screen.bench.slots["q"].policy) > 0
+    assert len(hands.screen.bench.slots["q"].policy) > 0
 
 
 def test_closing_saves_and_a_given_file_is_only_read(window, data, tmp_path):

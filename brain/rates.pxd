@@ -8,4 +8,4 @@ cdef class Rate:
     cdef double start, end
     cdef int64_t steps
 
-    cpdef double at(self, int64_t decisions, int64_t visits) except -1
+    cdef double at(self, int64_t decisions, int64_t visits) except -1

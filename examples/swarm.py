@@ -17,6 +17,7 @@ class Swarm:
     def __init__(self):
         offset = brain.Bins.at(-200, -60, 0, 60, 200)
         policy = brain.QTable(len(HEADINGS), {"lantern x": offset, "lantern y": offset}, gamma=0.3, seed=0)
+        # They go on exploring half the time, which keeps them a cloud and not a dot.
         self.crowd = brain.Crowd(policy, COUNT, alpha=0.02, epsilon=brain.Decay(1.0, 0.5, steps=30 * COUNT))
         self.places = np.random.default_rng(0).random((COUNT, 2)) * SIZE
         self.lantern, self.rewards = SIZE / 2, 0.0

@@ -69,4 +69,4 @@ def main(newest):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        main(sys.argv[1] if len(sys.argv) > 1 else "3.14")
+        main(sys.argv[1] if len(sys.argv) > 1 else "3.15")

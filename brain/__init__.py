@@ -9,7 +9,6 @@ from .container import PolicyFileError
 from .controllers import FrozenController, OfflineController, OnlineController
 from .crowd import Crowd
 from .decision import Decision
-from .dqn.policy import DQN
 from .life import Controller
 from .policy import Policy
 from .schedules import Decay, VisitDecay
@@ -17,6 +16,7 @@ from .storage import from_bytes, load
 from .table import ENDED, QTable
 
 if TYPE_CHECKING:
+    from .dqn.policy import DQN
     from .offline.exporting import export_table
     from .offline.importing import import_table
     from .offline.logs import Coverage, learn
@@ -34,6 +34,7 @@ COMPILED = not life.__file__.endswith((".py", ".pyc"))
 
 # Loaded on first use, so that a shipped game does not pay for them.
 _LAZY = {
+    "dqn.policy": ["DQN"],
     "offline.exporting": ["export_table"],
     "offline.importing": ["import_table"],
     "offline.logs": ["Coverage", "learn"],

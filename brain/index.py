@@ -86,7 +86,7 @@ class StateIndex:
         if not isinstance(states, _ARRAY):
             return None
         if self.features is None:
-            return np.require(states, np.int64, "CW") if states.ndim == 1 and states.dtype.kind in "iu" else None
+            return np.require(states, np.int64, ["C", "W"]) if states.ndim == 1 and states.dtype.kind in "iu" else None
         if states.dtype.kind in "biuf" and states.shape[1:] == (self.features.count,) and not self.features.wide:
             return self.features.codes(states)
         return None

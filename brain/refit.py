@@ -37,7 +37,7 @@ def _fit_network(old: DQN, new: DQN) -> list[str]:
     """A new input starts with no say, and a new action with a value of 0."""
     source, target = old._values, new._values
     inputs, actions = _places(source.inputs.names, target.inputs.names), _places(old.actions, new.actions)
-    layers = list(source.online.layers)
+    layers = list(source.target.layers)
     layers[0] = layers[0][0][inputs] * (inputs >= 0)[:, None], layers[0][1]
     layers[-1] = layers[-1][0][:, actions] * (actions >= 0), layers[-1][1][actions] * (actions >= 0)
     flat = np.concatenate([part.ravel() for layer in layers for part in layer])

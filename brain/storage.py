@@ -9,10 +9,7 @@ from typing import Any
 from . import container
 from .checks import number, whole
 from .container import PolicyFileError
-from .dqn.format import check_shapes, unpack_network
-from .dqn.policy import DQN
 from .policy import Policy
-from .refit import refit
 from .settings_format import restore_progress, unpack_actions, unpack_features
 from .table import QTable
 from .table_format import unpack_rows
@@ -72,6 +69,9 @@ def _build(record: dict[str, Any], actions: Any, features: Any) -> Policy:
         policy = QTable(actions, features, initial=record["initial"], **timing)
         unpack_rows(policy._values, record)
     elif record["kind"] == "dqn":
+        from .dqn.format import check_shapes, unpack_network
+        from .dqn.policy import DQN
+
         check_shapes(record, actions, features)
         policy = DQN(actions, features, **timing, **record["settings"])
         unpack_network(policy._values, record)
@@ -85,6 +85,8 @@ def _build(record: dict[str, Any], actions: Any, features: Any) -> Policy:
 def _fitted(policy: Any, actions: Any, features: Any, name: str) -> Any:
     if actions is None and features is None:
         return policy
+    from .refit import refit
+
     fitted, changes = refit(policy, actions, features)
     if not changes:  # whole, with its model or replay memory, and now with the caller's enums
         return restore(policy.to_bytes(), fitted.actions, fitted.features)

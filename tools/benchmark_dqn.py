@@ -15,7 +15,7 @@ import brain
 from benchmark import best, show
 from steering import Docking
 
-SEEDS = range(1000, 1020)  # the defaults were chosen on seeds under 100
+SEEDS = range(2000, 2020)  # the defaults were chosen on other seeds
 ZOO = {
     "learning_rate": 2.3e-3, "batch_size": 64, "buffer_size": 100_000, "learning_starts": 1000, "gamma": 0.99,
     "target_update_interval": 10, "train_freq": 256, "gradient_steps": 128, "exploration_fraction": 0.16,

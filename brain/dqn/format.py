@@ -20,7 +20,7 @@ def pack_network(values: NetworkValues, slim: bool) -> dict[str, Any]:
     settings = {name: np.array(setting).tolist() for name, setting in vars(values.settings).items()}
     return pack_settings("dqn", values, values.inputs.features) | {
         "settings": settings,
-        "weights": raw(values.online.flat, "<f4"),
+        "weights": raw(values.target.flat, "<f4"),
         "moments": raw(values.inputs.moments, "<f8"),
         "inputs_seen": values.inputs.seen,
         "unit": values.unit,
@@ -37,7 +37,7 @@ def _pack_training(values: NetworkValues) -> dict[str, Any]:
     records = values.replay.records[: min(added, values.replay.capacity)].copy()
     records["successor"][records["successor"] >= len(records)] = -1  # a game may tick on another thread
     return {
-        "vectors": raw([values.target.flat, values.backup, optimiser.mean, optimiser.square], "<f4"),
+        "vectors": raw([values.online.flat, values.backup, optimiser.mean, optimiser.square], "<f4"),
         "adam_steps": optimiser.steps,
         "added": added,
         "replay": records.tobytes(),
@@ -81,4 +81,4 @@ def unpack_network(values: NetworkValues, record: dict[str, Any]) -> None:
         ],
         "its training state has a number out of range",
     )
-    values.target.flat[:], values.backup[:], optimiser.mean[:], optimiser.square[:] = vectors
+    values.online.flat[:], values.backup[:], optimiser.mean[:], optimiser.square[:] = vectors

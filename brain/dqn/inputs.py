@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from math import hypot
 from numbers import Integral
 from typing import Any
 
@@ -15,6 +16,7 @@ from ..plain import label
 
 MAX_INPUTS = 65_536
 _LARGEST = 1e15
+_ARRAY, _FLOAT = np.ndarray, np.dtype(np.float32)
 _ANY_NUMBER = Bins(0, 1, 1)
 _CLIP = np.array(3, np.float32), np.array(-3, np.float32)  # six standard deviations
 
@@ -35,7 +37,7 @@ class Inputs:
         self.size = whole(len(self.names), "the number of inputs", 1, MAX_INPUTS)
         numbers = {(feature.name,) for feature in self.features.each if feature.binned}
         self._numeric = np.array([name in numbers for name in self.names])
-        self._all_numeric = bool(self._numeric.all())
+        self._shape = (self.size,) if self._numeric.all() else None  # of a state that needs no encoding
         self.moments = np.zeros((2, self.size))  # the mean and the variance of what has been met
         self.seen = 0
         self.rescale()
@@ -44,8 +46,14 @@ class Inputs:
         return {name: float if kind == _ANY_NUMBER else kind for name, kind in self.features.kinds().items()}
 
     def encode(self, state: Any) -> np.ndarray:
-        if self._all_numeric and type(state) is np.ndarray and state.shape == (self.size,) and _usable(state):
-            return state.astype(np.float32)
+        # For one state, hypot is the quickest check that every number is finite and in range.
+        if (
+            type(state) is _ARRAY
+            and state.shape == self._shape
+            and state.dtype.kind in "biuf"
+            and hypot(*state.tolist()) <= _LARGEST
+        ):
+            return state.astype(_FLOAT)
         vector = [0.0] * self.size
         for feature, start, value in zip(self.features.each, self._starts, self.features.ordered(state), strict=True):
             if feature.binned:
@@ -59,13 +67,9 @@ class Inputs:
         return np.array(vector, np.float32)
 
     def encode_many(self, states: Any) -> np.ndarray:
-        if (
-            self._all_numeric
-            and isinstance(states, np.ndarray)
-            and states.shape[1:] == (self.size,)
-            and _usable(states)
-        ):
-            return states.astype(np.float32)
+        numbers = isinstance(states, _ARRAY) and states.shape[1:] == self._shape and states.dtype.kind in "biuf"
+        if numbers and np.abs(states).max(initial=0) <= _LARGEST:
+            return np.array(states, _FLOAT)
         vectors = np.empty((len(states), self.size), np.float32)
         for npc, state in enumerate(states.tolist() if isinstance(states, np.ndarray) else states):
             try:
@@ -84,9 +88,8 @@ class Inputs:
     def scaled(self, vectors: np.ndarray) -> np.ndarray:
         scaled: np.ndarray = vectors - self._centre
         scaled *= self._scale
-        np.minimum(scaled, _CLIP[0], out=scaled)
-        np.maximum(scaled, _CLIP[1], out=scaled)
-        return scaled
+        clipped: np.ndarray = np.maximum(np.minimum(scaled, _CLIP[0]), _CLIP[1])
+        return clipped
 
     def observe(self, vectors: np.ndarray) -> None:
         """Take these into the means and variances."""
@@ -102,10 +105,3 @@ class Inputs:
         spread = np.where(variance > 1e-30, np.sqrt(variance), np.maximum(np.abs(mean), 1))
         self._centre = np.where(self._numeric, mean, 0).astype(np.float32)
         self._scale = np.where(self._numeric, 0.5 / spread, 1).astype(np.float32)
-
-
-def _usable(numbers: np.ndarray) -> bool:
-    if numbers.dtype.kind not in "biuf":
-        return False
-    # For one state, Python's sum is quicker than NumPy's. NaN fails the comparison.
-    return bool((sum(map(abs, numbers.tolist())) if numbers.ndim == 1 else np.abs(numbers).max(initial=0)) <= _LARGEST)

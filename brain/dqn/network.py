@@ -33,10 +33,9 @@ class Network:
         """The inputs, each hidden layer, and last the values."""
         found = [inputs]
         for weights, biases in self.layers:
-            if len(found) > 1:
-                np.maximum(found[-1], _ZERO, out=found[-1])
-            found.append(found[-1].dot(weights))
-            found[-1] += biases
+            layer = found[-1].dot(weights)
+            layer += biases
+            found.append(layer if weights is self.layers[-1][0] else np.maximum(layer, _ZERO, out=layer))
         return found
 
     def backpropagate(self, activations: list[np.ndarray], slope: np.ndarray, into: Network) -> None:

@@ -41,7 +41,7 @@ class DQN(Policy):
         learning_rate: float = 4e-3,
         batch: int = 64,
         memory: int = 100_000,
-        n_steps: int = 3,
+        n_steps: int = 5,
         train_every: int = 1,
         tau: float = 0.02,
     ) -> None:

@@ -57,6 +57,14 @@ class Replay:
             self.successor[before % self.capacity] = place
         return self.added - 1
 
+    def pick(self, rolls: np.ndarray) -> np.ndarray:
+        """A place for each random number. At first recent ones are picked up to ten times as often, as they show
+        what the NPC gets wrong now; later all count alike, so that old lessons stay."""
+        lean = 0.9 / (1 + (self.added / 12_000) ** 2)
+        ages = (rolls * (1 - lean + lean * rolls * rolls) * len(self)).astype(np.intp)
+        places: np.ndarray = (self.added - 1 - ages) % self.capacity
+        return places
+
     def follow(self, first: np.ndarray, steps: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """From each place, go on for up to `steps` transitions: the discounted reward, the discount on what
         comes after, and the last transition's place."""

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..buffers import filled, grown
 from ..checks import fraction, positive, show, whole
 from ..values import Values
 from .inputs import Inputs
@@ -63,23 +64,24 @@ class NetworkValues(Values):
         self.caution = 1.0  # halved by each divergence
         self._steps_allowed = 0
         self._vectors: Any = ()
-        self._rows = np.zeros((2, self.width))
-        self.q = self._rows.ravel().data
+        self.q = self._cells = filled(2 * self.width, np.float64)
 
     def find(self, state: Any) -> int:
         return self.find_key(self.inputs.encode(state))
 
     def find_key(self, key: Any) -> int:
         self._vectors, self._steps_allowed = (key,), 1
-        self._rows[1] = self.predict(key)
+        # Plain floats from here on: for one row they are quicker than NumPy's conversions.
+        q, unit = self._cells, self.unit
+        for cell, value in enumerate(self._outputs(key).tolist(), self.width):
+            q[cell] = value * unit
         return 1
 
     def find_many(self, states: Any, rows: Any, adding: bool) -> dict[int, Any]:
         self._vectors, self._steps_allowed = self.inputs.encode_many(states), _STEPS_PER_CROWD_TICK
-        if len(self._rows) <= len(states):
-            self._rows = np.zeros((len(states) + 1, self.width))
-            self.q = self._rows.ravel().data
-        self._rows[1 : len(states) + 1] = self.predict(self._vectors)
+        end = (len(states) + 1) * self.width
+        self.q = self._cells = grown(self._cells, end)
+        np.asarray(self._cells)[self.width : end] = self._outputs(self._vectors).ravel() * np.float64(self.unit)
         np.asarray(rows)[:] = np.arange(1, len(states) + 1)
         return {}
 
@@ -96,9 +98,9 @@ class NetworkValues(Values):
         if gamma != self.gamma:
             raise ValueError("a DQN's gamma is fixed, because its replay memory holds discounts; make a new one")
 
-    def predict(self, vectors: np.ndarray) -> np.ndarray:
-        values: np.ndarray = self.online.activations(self.inputs.scaled(vectors))[-1] * np.float64(self.unit)
-        return values
+    def _outputs(self, vectors: np.ndarray) -> np.ndarray:
+        # The target network plays: as an average of recent weights, it has no bad moments.
+        return self.target.activations(self.inputs.scaled(vectors))[-1]
 
     def note_reward(self, reward: float) -> None:
         if reward:
@@ -120,7 +122,7 @@ class NetworkValues(Values):
         settings, steps = self.settings, self.steps
         self.steps += 1
         with np.errstate(all="ignore"):
-            largest = self.measure_slope((self.dice.rolls(settings.batch) * len(self.replay)).astype(np.intp))
+            largest = self.measure_slope(self.replay.pick(self.dice.rolls(settings.batch)))
             slope = self._slope.flat
             possible = self.largest_reward / self.unit / max(1 - self.gamma, 1e-4)
             # NaN fails these comparisons too.

@@ -30,7 +30,8 @@ def sandbox(context: typer.Context, policy: PolicyFile = None) -> None:
     if context.invoked_subcommand is None:
         try:
             play("hunt" if policy else "menu", policy)
-        except NoDisplayError:
+        except NoDisplayError as error:
+            print(f"There is {error}.\nA blank pack will learn to hunt here in the terminal instead.\n")
             _terminal_demo()
 
 
@@ -96,7 +97,6 @@ def train(
 
 
 def _terminal_demo() -> None:
-    print("There is no display, so a blank pack will learn to hunt here in the terminal.\n")
     policy, trial = pack.blank(0), hunt.fresh_games(0, 200)
     before = hunt.time_to_capture(pack.Pack(policy, learning=False), trial)
     chases = hunt.pretraining(policy, 0)

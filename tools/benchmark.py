@@ -99,6 +99,9 @@ def options():
             "values": lambda s, r, policy=policy: policy.values(s),
             "best": lambda s, r, policy=policy: policy.best(s),
             "assign": lambda s, r, policy=policy: policy.assign(s, [r] * ACTIONS),
+            "tick and end": lambda s, r, npc=npc: (npc.tick(s), npc.end(r)),
+            "interrupt and tick": lambda s, r, npc=npc: (npc.interrupt(s, r), npc.tick(s)),
+            "reward": lambda s, r, npc=npc: npc.reward(r),
             "decision": lambda s, r, npc=npc: npc.decision(),
         }
         for name, call in calls.items():

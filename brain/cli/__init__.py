@@ -11,7 +11,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # names come from files, and consoles may be ASCII
     try:
         with needs("train"):
-            from .app import app
-        app()
+            from .app import run
+        sys.exit(run())
     except (MissingExtraError, OSError, ValueError, TypeError) as error:
         sys.exit(f"brain: {' '.join(str(error).splitlines())}")

@@ -1,5 +1,7 @@
 """The list of commands."""
 
+import sys
+
 import typer
 
 from . import files, simulators
@@ -8,7 +10,6 @@ from . import files, simulators
 app = typer.Typer(
     help="Pretrain and look at NPC policies.",
     add_completion=False,
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
@@ -17,3 +18,10 @@ for command in simulators.train, simulators.evaluate, simulators.tune, files.lea
 app.command("import")(files.import_)
 for other in files.export, files.inspect, files.plot:
     app.command()(other)
+
+
+def run() -> int:
+    try:
+        return app(sys.argv[1:] or ["--help"], "brain", standalone_mode=False) or 0
+    except typer.TyperException as error:  # one line, as for every other mistake
+        raise ValueError(f"{error.format_message()} (see --help)") from None

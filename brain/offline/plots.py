@@ -95,4 +95,4 @@ def _draw_maps(policy: QTable, axes: list[_Axis], figure: Any, choice_panel: Any
         for axis, (_, words, _), size in zip((panel.xaxis, panel.yaxis), axes, sizes, strict=True):
             ticks = range(0, size, 1 + size // 11)
             axis.set_ticks(ticks, [words[tick * len(words) // size][:24] for tick in ticks], fontsize=8)
-        panel.tick_params(axis="x", labelrotation=45)
+        panel.set_xticklabels(panel.get_xticklabels(), rotation=45, ha="right", rotation_mode="anchor")

@@ -75,6 +75,7 @@ def test_checkpoints_and_ctrl_c(run, tmp_path):
         ("train Taxi-v4 -o missing/p.brain", "cannot write"),
         ("learn log.csv -o p.brain", "line 2, column 'r': 'x'"),
         ("learn log.csv -o ./log.csv", "also an input"),
+        ("train Taxi-v4", "Missing option"),
         ("inspect log.csv", "not a brain policy"),
         ("import missing.csv -o p.brain", "No such file"),
     ],

@@ -107,7 +107,7 @@ def _unpack_model(table: Rows, packed: dict[str, Any]) -> Model:
             within(columns[:, 2], 0, _LARGEST),
             within(columns[:, 6], 0, 1),
             within(order, 1, count),
-            within(queue, 1, rows - 1),
+            within(queue, 0, rows - 1),
             within(urgency, 0, _LARGEST),
         ],
         "its model has a number out of range",

@@ -20,12 +20,16 @@ class Learner:
     def __init__(self, values: Values) -> None:
         self.values = values
         self.learns = False
-        self.needs_next_action = False
+        self.needs_next_action = self.curious = False
         self.state_key: Any = None
 
     def begin(self, row: int, action: int, legal: bytes) -> None:
         """A decision takes effect."""
         self.state_key = self.values.key(row)
+
+    def untried(self, row: int, legal: bytes) -> bytes | None:
+        """A mask of the legal actions that nothing is known about here, if there are any."""
+        return None
 
     def key(self) -> Any:
         """The state of the decision in effect."""
@@ -67,6 +71,7 @@ class TableLearner(Learner):
         self.needs_next_action = rule == "sarsa"
         self.traces = Traces(traces) if fraction(traces, "traces") else None
         self.planning = whole(planning, "planning", 0, 1_000_000)
+        self.curious = self.planning > 0  # a model cannot plan with an action that it has never seen
         self.cell = 0
 
     def begin(self, row: int, action: int, legal: bytes) -> None:
@@ -107,6 +112,15 @@ class TableLearner(Learner):
     def finish(self) -> None:
         if self.traces is not None:
             self.traces.length = 0
+
+    def untried(self, row: int, legal: bytes) -> bytes | None:
+        table, mask = self.table, None
+        for action in range(table.width):
+            cell = row * table.width + action
+            if legal[action] and not table.visits[cell] and table.q[cell] == table.initial:
+                mask = mask or bytearray(table.width)
+                mask[action] = 1
+        return None if mask is None else bytes(mask)
 
     def key(self) -> Any:
         return self.table.key(self.cell // self.table.width)

@@ -174,6 +174,11 @@ class Controller:
             return forced
         # One random number serves twice: whether to explore and, stretched back to [0, 1), which action.
         roll = 0.0 if self._first_tie and self._skill == 1 else self._dice.roll()
+        if self._learner.curious and epsilon and not unseen:
+            untried = self._learner.untried(row, legal)
+            if untried is not None:
+                self._why = _EXPLORED
+                return values.choose(row, untried, 0.0, roll)
         if roll < epsilon:
             self._why = _EXPLORED
             return values.choose(row, legal, 0.0, roll / epsilon)

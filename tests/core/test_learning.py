@@ -139,3 +139,12 @@ def test_planning_lets_a_pretrained_value_fade_at_alpha():
         npc.tick("s", force=0)
         npc.end(-1)
     assert policy.values("s")[0] == pytest.approx(0.81 * 10 - 0.19)
+
+
+@pytest.mark.parametrize(("epsilon", "tried"), [(1e-9, 3), (0, 1)])
+def test_an_exploring_planner_tries_each_legal_action_once(epsilon, tried):
+    npc, actions = OnlineController(QTable(4, seed=0), epsilon=epsilon, planning=1), set()
+    for _ in range(3):
+        actions.add(npc.tick("s", legal=[0, 1, 3]))
+        npc.end(1)
+    assert len(actions - {2}) == tried

@@ -12,7 +12,6 @@ from .buffers import filled, grown
 from .features import Features
 from .plain import plain
 
-UNMET = 0  # the row that stands for every state not met yet; it is never written to
 _ARRAY = np.ndarray
 
 
@@ -26,7 +25,9 @@ class StateIndex:
         self.warned = False
 
     def find(self, state: Any) -> int:
-        """The state's row, or UNMET. A state that could not be stored is refused."""
+        """The state's row, or 0: that row stands for every state not met yet, and is never written to.
+
+        A state that could not be stored is refused."""
         if self.features is not None:
             if self.features.wide:
                 return self.find_key(self.features.code(state))

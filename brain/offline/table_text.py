@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..checks import show
 from . import sheets
 from .cells import BadCellError, heading, read_names, read_numbers
 from .foreign import Foreign, from_triples
@@ -35,7 +36,15 @@ def from_text(path: Path) -> Foreign:
         raise ValueError("it is empty")
     width = Counter(_width(row) for _, row in lines[:200]).most_common(1)[0][0]
     while _is_title(lines[0][1], width):
-        lines.pop(0)
+        line, title = lines.pop(0)
+        if (
+            1 < _width(title) == width - 1
+            and not any(map(_is_number, title[: width - 1]))
+            and _is_number(lines[0][1][-1])
+        ):
+            raise ValueError(
+                f"{path}, line {line}: {show(title)} is one heading short; call the state's column 'state'"
+            )
     width = _width(lines[0][1])
     try:
         for _, row in lines:

@@ -94,6 +94,7 @@ def test_pickles_are_refused_unopened_with_a_line_that_converts_them(tmp_path, m
         ("state,x,y\nhall,1,2\nhall,1,3\n", "'hall' stands 2 times"),
         ('{"a": [1, 2], "b": [1]}', "'b' has 1 values"),
         ('{"a": [1, "2"]}', "'2', is not a number"),
+        ("left,right\n0,0.25,0.5\n1,1,-1\n", "line 1.*one heading short"),
         ("[[1, Infinity]]", "finite"),
     ],
 )

@@ -65,7 +65,7 @@ class Slot:
                 self.policy = kind.load(self._path)
         except ValueError:
             report(f"The save was damaged, so it starts afresh. The old file is now {set_aside(self._path)}")
-        self._saved_at = self.policy.decisions
+        self._saved = self.policy.to_bytes(slim=True)
 
     @classmethod
     def of_file(cls, kind: Kind, path: Path, report: Callable[[str], None]) -> Slot:
@@ -73,17 +73,17 @@ class Slot:
         return cls(kind, hashlib.sha256(path.read_bytes()).hexdigest()[:12], lambda: kind.load(path), report)
 
     def save(self) -> None:
-        if self.policy.decisions != self._saved_at:
+        if self.policy.to_bytes(slim=True) != self._saved:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self.policy.save(self._path)
-            self._saved_at = self.policy.decisions
+            self._saved = self.policy.to_bytes(slim=True)
 
     def reset(self) -> None:
         self.save()
         if self._path.exists():
             set_aside(self._path)
         self.policy = self._origin()
-        self._saved_at = self.policy.decisions
+        self._saved = self.policy.to_bytes(slim=True)
 
     def export(self) -> Path:
         path = unused(folder() / "exports" / self._path.name)

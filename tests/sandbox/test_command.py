@@ -52,3 +52,13 @@ def test_damaged_save_is_reported_and_set_aside(data):
     notices = []
     assert len(saves.Slot(pack.KIND, "blank", pack.blank, notices.append).policy) == 0
     assert "damaged" in notices[0] and (data / "set-aside/hunt-blank-1.brain").read_bytes() == b"damaged"
+
+
+def test_a_reward_that_comes_after_the_last_decision_is_saved():
+    slot, state = saves.Slot(pack.KIND, "blank", pack.blank, print), ("nearest", False, False, 0, False)
+    npc = brain.OnlineController(slot.policy)
+    npc.tick(state, force="chase")
+    slot.save()
+    npc.end(1)
+    slot.save()
+    assert saves.Slot(pack.KIND, "blank", pack.blank, print).policy.values(state)[0] == 0.3

@@ -138,7 +138,7 @@ class DuelScreen(Screen):
                 theme.faded(theme.WHITE, 1.6 - 2 * self.since),
                 200 * self.since,
             )
-        if self.results and self.since >= _IMPACT:
+        if self.results and self.since >= _IMPACT and not (fight.over and self.since > 1):
             mine, theirs = fight.player_move, fight.opponent_move
             verdicts = (f"Both {mine}: a draw", f"Its {theirs} beats your {mine}", f"Your {mine} beats its {theirs}")
             canvas.text(

@@ -175,9 +175,9 @@ class LabScreen(Screen):
         lines = [
             (f"Moved {last.move} from {last.spot}", theme.TEXT),
             (f"error = reward + gamma · {following} - old", theme.MUTED),
-            (f"{last.td_error:.2f} = {last.reward:g} + {future} - {_term(last.before)}", theme.TEXT),
+            (f"{last.td_error:z.2f} = {last.reward:g} + {future} - {_term(last.before)}", theme.TEXT),
             ("new = old + alpha · error", theme.MUTED),
-            (f"{new:.2f} = {last.before:.2f} + {settings.alpha:g} · {_term(last.td_error)}", theme.TEXT),
+            (f"{new:z.2f} = {last.before:z.2f} + {settings.alpha:g} · {_term(last.td_error)}", theme.TEXT),
             (f"planning then made it {last.after:.2f}" if settings.planning else "", theme.MUTED),
         ]
         for line, (text, colour) in enumerate(lines):

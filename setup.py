@@ -18,12 +18,12 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 
-hot = [path.stem for path in sorted(Path("brain").glob("*.pxd"))]
-for stale in [*Path("brain").glob("*.so"), *Path("brain").glob("*.pyd")]:
+hot = [path.with_suffix("") for path in sorted(Path("brain").rglob("*.pxd"))]
+for stale in [*Path("brain").rglob("*.so"), *Path("brain").rglob("*.pyd")]:
     stale.unlink()  # it would shadow the edited source if this build failed
 
 extensions = cythonize(
-    [Extension(f"brain.{name}", [f"brain/{name}.py"], extra_compile_args=FLAGS) for name in hot],
+    [Extension(".".join(path.parts), [f"{path.as_posix()}.py"], extra_compile_args=FLAGS) for path in hot],
     build_dir="build/cython",
     compiler_directives=DIRECTIVES,
 )
@@ -33,7 +33,7 @@ for extension in extensions:
 setup(
     packages=[*find_packages(include=["brain*", "sandbox_game*"]), "sandbox_game.policies"],
     package_dir={"sandbox_game.policies": "policies"},
-    package_data={"brain": ["py.typed", "*.pxd"], "sandbox_game.policies": ["*.brain"]},
+    package_data={"brain": ["py.typed"], "": ["*.pxd"], "sandbox_game.policies": ["*.brain"]},
     include_package_data=False,
     ext_modules=extensions,
     options={"build_ext": {"parallel": os.cpu_count()}},

@@ -3,49 +3,49 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import life
-from .bins import Bins
-from .container import PolicyFileError
-from .controllers import FrozenController, OfflineController, OnlineController
-from .crowd import Crowd
-from .decision import Decision
-from .life import Controller
-from .policy import Policy
-from .schedules import Decay, VisitDecay
-from .storage import from_bytes, load
-from .table import ENDED, QTable
+from .control import ticking as life
+from .control.controllers import FrozenController, OfflineController, OnlineController
+from .control.crowd import Crowd
+from .control.decision import Decision
+from .control.ticking import Controller
+from .files.envelope import PolicyFileError
+from .files.loading import from_bytes, load
+from .policy.base import Policy
+from .policy.schedules import Decay, VisitDecay
+from .spaces.bins import Bins
+from .table.qtable import ENDED, QTable
 
 if TYPE_CHECKING:
-    from .dqn.policy import DQN
-    from .offline.exporting import export_table
-    from .offline.importing import import_table
-    from .offline.logs import Coverage, learn
-    from .offline.plots import plot
-    from .offline.reports import Report, inspect
-    from .offline.rivals import self_play
-    from .offline.runs import pretrain
-    from .offline.solving import solve
-    from .offline.training import History, Score, evaluate, train
-    from .offline.tuning import Trial, tune
-    from .recorder import Recorder
+    from .control.recorder import Recorder
+    from .neural.dqn import DQN
+    from .offline.logs.learning import Coverage, learn
+    from .offline.reports.plots import plot
+    from .offline.reports.summary import Report, inspect
+    from .offline.tables.exporting import export_table
+    from .offline.tables.importing import import_table
+    from .offline.tables.solving import solve
+    from .offline.training.episodes import History, Score, evaluate, train
+    from .offline.training.runs import pretrain
+    from .offline.training.self_play import self_play
+    from .offline.training.tuning import Trial, tune
 
 COMPILED = not life.__file__.endswith((".py", ".pyc"))
 """Whether the hot modules run compiled. If not, the same source runs interpreted, with the same results."""
 
 # Loaded on first use, so that a shipped game does not pay for them.
 _LAZY = {
-    "dqn.policy": ["DQN"],
-    "offline.exporting": ["export_table"],
-    "offline.importing": ["import_table"],
-    "offline.logs": ["Coverage", "learn"],
-    "offline.plots": ["plot"],
-    "offline.reports": ["Report", "inspect"],
-    "offline.rivals": ["self_play"],
-    "offline.runs": ["pretrain"],
-    "offline.solving": ["solve"],
-    "offline.training": ["History", "Score", "evaluate", "train"],
-    "offline.tuning": ["Trial", "tune"],
-    "recorder": ["Recorder"],
+    "neural.dqn": ["DQN"],
+    "offline.tables.exporting": ["export_table"],
+    "offline.tables.importing": ["import_table"],
+    "offline.logs.learning": ["Coverage", "learn"],
+    "offline.reports.plots": ["plot"],
+    "offline.reports.summary": ["Report", "inspect"],
+    "offline.training.self_play": ["self_play"],
+    "offline.training.runs": ["pretrain"],
+    "offline.tables.solving": ["solve"],
+    "offline.training.episodes": ["History", "Score", "evaluate", "train"],
+    "offline.training.tuning": ["Trial", "tune"],
+    "control.recorder": ["Recorder"],
 }
 
 __all__ = [

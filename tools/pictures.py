@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from screen import virtual_display
+from tools.screen import virtual_display
 
 
 def steer_hunt(screen, frame):

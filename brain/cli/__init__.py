@@ -3,7 +3,7 @@
 import io
 import sys
 
-from ..extras import MissingExtraError, needs
+from ..support.extras import MissingExtraError, needs
 
 
 def main() -> None:

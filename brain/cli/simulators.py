@@ -35,7 +35,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train in an environment. Ctrl-C saves what was learned."""
-    from ..offline.runs import Recipe, make_env
+    from ..offline.training.runs import Recipe, make_env
 
     check_output(output)
     recipe, game = Recipe(gamma, bins, alpha, epsilon, rule, traces, planning, dqn), make_env(env)
@@ -66,7 +66,7 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score a policy, beside random play."""
-    from ..offline.runs import make_env
+    from ..offline.training.runs import make_env
 
     policy, game = brain.load(file), make_env(env)
     score, random = (
@@ -96,7 +96,7 @@ def tune(
     as_json: Json = False,
 ) -> None:
     """Rank a grid of settings. With none given, tries a few of epsilon and planning."""
-    from ..offline.cells import read_names
+    from ..offline.text.cells import read_names
 
     given = {
         "gamma": gamma,

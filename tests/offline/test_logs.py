@@ -7,8 +7,7 @@ import gymnasium
 import pytest
 
 import brain
-
-import learning_speed
+from tools.benchmarks import learning_speed
 
 NAMED = """state,action,reward,next_state,done
 hall,open,-1,cellar,false

@@ -7,8 +7,7 @@ from gymnasium import spaces
 
 import brain
 from brain import Bins, OfflineController, QTable
-
-import learning_speed
+from tools.benchmarks import learning_speed
 
 
 class Loop:

@@ -10,8 +10,7 @@ from PIL import Image
 
 import brain
 from sandbox_game import saves
-
-from screen import virtual_display
+from tools.screen import virtual_display
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool for a virtual display"

@@ -1,0 +1,1 @@
+"""One NPC's life, and many: the clock, rewards and episodes."""

@@ -1,0 +1,1 @@
+"""Policy files and snapshots: the envelope, safe writing and loading."""

@@ -1,0 +1,115 @@
+"""The envelope of a policy file (magic, version, length, checksum, msgpack), and writing one safely."""
+
+from __future__ import annotations
+
+import os
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import msgpack
+import numpy as np
+
+from ..support.checks import MAX_FILE_BYTES
+
+MAGIC = b"NPCBRAIN"
+VERSION = 1
+HEADER = struct.Struct("<8sIIQ")  # magic, version, CRC-32 of the body, length of the body
+_BIG_INTEGER = 1  # a msgpack extension type
+
+
+class PolicyFileError(ValueError):
+    """A policy file is damaged, foreign, too large or from a newer release."""
+
+
+def seal(record: dict[str, Any]) -> bytes:
+    body = msgpack.packb(record, default=_pack_other, unicode_errors="surrogatepass")
+    check_size(HEADER.size + len(body))
+    return b"".join([HEADER.pack(MAGIC, VERSION, zlib.crc32(body), len(body)), body])
+
+
+def unseal(data: bytes) -> Any:
+    check_size(len(data))
+    check_start(data[: HEADER.size])
+    _, _, checksum, length = HEADER.unpack_from(data)
+    body = memoryview(data)[HEADER.size :]
+    if len(body) < length:
+        raise PolicyFileError(f"it is truncated: {len(body):,} of {length:,} bytes are there")
+    if len(body) > length or zlib.crc32(body) != checksum:
+        raise PolicyFileError("it is damaged: the checksum does not match")
+    return msgpack.unpackb(body, use_list=False, ext_hook=_unpack_other, unicode_errors="surrogatepass")
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise PolicyFileError(f"it has {size:,} bytes, and a policy file holds at most 2 GiB")
+
+
+def check_start(start: bytes) -> None:
+    if not MAGIC.startswith(start[: len(MAGIC)]):
+        raise PolicyFileError("it is not a brain policy file")
+    if len(start) < HEADER.size:
+        raise PolicyFileError("it is truncated" if start else "it is empty")
+    version = HEADER.unpack_from(start)[1]
+    if version > VERSION:
+        raise PolicyFileError(f"it has the newer format {version}, and this release reads {VERSION}; upgrade npc-brain")
+    if version < 1:
+        raise PolicyFileError("it is damaged: there is no format 0")
+
+
+def raw(array: Any, dtype: str) -> Any:
+    """An array as it is stored: little-endian bytes, row by row."""
+    return np.ascontiguousarray(array, dtype).ravel().view(np.uint8).data
+
+
+def array(data: bytes, dtype: str, *shape: int) -> np.ndarray:
+    """A stored array. Its bytes must all be there, so a small file cannot ask for much memory."""
+    return np.frombuffer(data, dtype).reshape(shape)
+
+
+def within(numbers: np.ndarray, low: float, high: float) -> bool:
+    return not numbers.size or bool(low <= numbers.min() and numbers.max() <= high)
+
+
+def require(condition: Any, cause: str) -> None:
+    if not np.all(condition):
+        raise ValueError(cause)
+
+
+def _pack_other(value: int) -> Any:
+    return msgpack.ExtType(_BIG_INTEGER, value.to_bytes(value.bit_length() // 8 + 1, "little", signed=True))
+
+
+def _unpack_other(kind: int, data: bytes) -> int:
+    if kind != _BIG_INTEGER:
+        raise ValueError(f"unknown extension type {kind}")
+    return int.from_bytes(data, "little", signed=True)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[str]:
+    """Yield a path beside `path` to write to; once it is written and synced, it takes the place of `path`."""
+    target = os.path.realpath(path)
+    folder, name = os.path.split(target)
+    draft = os.path.join(folder, f".{name[:100]}.{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            with suppress(FileNotFoundError):
+                os.chmod(draft, os.stat(target).st_mode & 0o777 | 0o600)
+            yield draft
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        if error.errno is None:
+            raise
+        raise type(error)(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
+
+
+def write(path: str | os.PathLike[str], data: bytes) -> None:
+    with replacing(path) as draft, open(draft, "wb") as file:
+        file.write(data)

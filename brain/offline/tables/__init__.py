@@ -1,0 +1,1 @@
+"""Tables from known rules and from other programs, and back."""

@@ -1,0 +1,1 @@
+"""Other people's text files: bytes to rows, and cells to values."""

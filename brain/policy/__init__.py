@@ -1,0 +1,1 @@
+"""The seam between controllers and every kind of policy."""

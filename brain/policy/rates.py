@@ -1,0 +1,34 @@
+"""A number or a schedule, in the form that a tick reads."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+from ..support.checks import fraction
+from .schedules import Decay, VisitDecay
+
+
+class Rate:
+    def __init__(self, setting: Any) -> None:
+        self.setting = setting
+        self.by_visits = isinstance(setting, VisitDecay)
+        self.start = float(getattr(setting, "start", setting))
+        self.end = float(getattr(setting, "end", self.start))
+        self.steps = getattr(setting, "steps", 0)
+
+    def at(self, decisions: int, visits: int) -> float:
+        if self.by_visits:
+            return float(self.start * (100.0 / (100.0 + visits)) ** 0.9)
+        if decisions >= self.steps:
+            return self.end
+        return float(self.start + (self.end - self.start) * decisions / self.steps)
+
+
+_shared = lru_cache(maxsize=64)(Rate)  # a crowd's NPCs then read one object, which stays in the CPU's cache
+
+
+def rate(setting: Any, name: str) -> Rate:
+    if isinstance(setting, VisitDecay) and name != "alpha":
+        raise TypeError(f"{name} takes a number or a Decay; VisitDecay is a learning rate, for alpha")
+    return _shared(setting if isinstance(setting, (Decay, VisitDecay)) else fraction(setting, name))

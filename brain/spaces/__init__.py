@@ -1,0 +1,1 @@
+"""What an NPC senses and can do."""

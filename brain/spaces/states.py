@@ -1,0 +1,64 @@
+"""Plain values: what can be a state, an action or a category, and still be the same after a save."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from ..support.checks import MAX_DEPTH, show, whole
+
+_EXACT = frozenset([int, str, bool, bytes, type(None)])
+
+
+def plain(value: Any, name: str = "a state", depth: int = 0) -> Any:
+    """`value` made of None, bools, numbers, strings, bytes and tuples alone."""
+    if type(value) in _EXACT:
+        return value
+    if isinstance(value, (tuple, list)):
+        if depth >= MAX_DEPTH:
+            raise ValueError(f"{name} may be nested at most {MAX_DEPTH} deep; flatten it")
+        if type(value) is tuple and _EXACT.issuperset(map(type, value)):
+            return value  # the game's own object, which a dict then finds by identity
+        return tuple([part if type(part) in _EXACT else plain(part, name, depth + 1) for part in value])
+    if isinstance(value, (float, np.floating)):
+        if value != value:
+            raise ValueError(f"{name} must not hold NaN, which equals nothing. Use None for 'no value'.")
+        return float(value)
+    if isinstance(value, (np.ndarray, np.generic)):
+        return plain(value.tolist(), name, depth)
+    if isinstance(value, int):
+        return int(value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, bytes):
+        return bytes(value)
+    raise TypeError(
+        f"{name} must be None, a bool, a number, a string, bytes or a tuple of these, so that it can be "
+        f"saved; got {show(value)} ({type(value).__name__}). For dicts and enums, give the policy features."
+    )
+
+
+def label(value: Any) -> Any:
+    """What stands for an action or a category in files and in words: an enum member is its name."""
+    return value.name if isinstance(value, Enum) else value
+
+
+def distinct(values: Any, name: str, limit: int) -> tuple[Any, ...]:
+    """The members of an Enum class or a sequence, checked to be a list of choices."""
+    if isinstance(values, (Mapping, str, bytes)) or not (
+        isinstance(values, (Sequence, np.ndarray, type({}.keys())))
+        or (isinstance(values, type) and issubclass(values, Enum))
+    ):
+        raise TypeError(f"{name} must be a list, a tuple or an Enum class, got {show(values)}")
+    whole(len(values), f"the number of {name}", 1, limit)
+    members = tuple(v if isinstance(v, Enum) else plain(v, f"each of {name}") for v in values)
+    for keys in members, map(label, members):
+        seen = set()
+        for key in keys:
+            if key in seen:
+                raise ValueError(f"{name} must be distinct, but {show(key)} stands twice")
+            seen.add(key)
+    return members

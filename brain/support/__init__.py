@@ -1,0 +1,1 @@
+"""Checks, buffers and random numbers, which know nothing of learning."""

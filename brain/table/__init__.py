@@ -1,0 +1,1 @@
+"""`QTable`. The update is in `q_learning`."""

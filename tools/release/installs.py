@@ -1,0 +1,72 @@
+"""Install the committed checkout in fresh environments, in each way that a user might, and play a seeded game.
+
+Needs uv. `python tools/check_installs.py [NEWEST_PYTHON]`
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+GAME = """
+import inspect, random, zlib
+from importlib.resources import files
+import brain
+
+rng, actions = random.Random(0), []
+for options in {}, {"rule": "sarsa", "traces": 0.8}, {"planning": 5}:
+    npc = brain.OfflineController(brain.QTable(3, {"x": brain.Bins(0, 3, 3)}, seed=0), **options)
+    for _ in range(6000):
+        actions.append(npc.tick([x := 3 * rng.random()], dt=0.15))
+        npc.reward(npc.decided and actions[-1] == int(x))
+    assert [npc.policy.best([x]) for x in range(3)] == [0, 1, 2]
+assert "legal" in inspect.signature(npc.tick).parameters and npc.tick.__doc__
+print(brain.COMPILED, zlib.crc32(bytes(actions)))
+"""
+INSTALLED = """
+from importlib.metadata import distributions
+assert {each.name for each in distributions()} == {"npc-brain", "numpy", "msgpack"}
+assert (files("brain") / "py.typed").is_file() and len(brain.load(files("sandbox_game.policies") / "hunt.brain"))
+"""
+
+
+def run(*command, **environment):
+    return subprocess.check_output(list(map(str, command)), text=True, env=os.environ | environment).strip()
+
+
+def main(newest):
+    run("git", "clone", "-q", ROOT, "source")
+    run("uv", "build", "-q", "source", "-o", "dist", "-p", "3.11")
+    [wheel], [sdist] = Path("dist").glob("*.whl"), Path("dist").glob("*.tar.gz")
+    git, no_compiler = f"git+{Path('source').resolve().as_uri()}", {"CC": "no-such-compiler"}
+    cases = [
+        ("wheel, oldest dependencies", "3.11", [wheel, "numpy==1.26.0", "msgpack==1.0.5"], {}),
+        ("sdist, newest", newest, [sdist], {}),
+        ("sdist, no compiler", "3.11", [sdist], no_compiler),
+        ("git URL, no compiler", newest, [git], no_compiler),
+        ("git URL", "3.11", [git], {}),
+    ]
+    checksums = set()
+    for number, (name, version, packages, environment) in enumerate(cases):
+        python = Path(f"env{number}/bin/python").absolute()
+        run("uv", "venv", "-q", "-p", version, f"env{number}")
+        run("uv", "pip", "install", "-q", "--no-cache", "-p", python, *packages, **environment)
+        compiled, checksum = run(python, "-c", GAME + INSTALLED).split()
+        assert compiled == str(not environment), name
+        checksums.add(checksum)
+        versions = run(python, "-c", "import sys, numpy; print(sys.version.split()[0], numpy.__version__)")
+        print(f"{name} ({versions}): compiled {compiled}, actions {checksum}", flush=True)
+    Path("game.py").write_text(GAME)
+    run("uv", "pip", "install", "-q", "-p", python, "pyinstaller", f"{wheel}[sandbox,train]")
+    print(run(python.with_name("brain-sandbox"), "score", "duel", "--games", 10, "--json"))
+    run(python, "-m", "PyInstaller", "--log-level", "ERROR", "game.py")
+    print("PyInstaller:", frozen := run("dist/game/game"))
+    assert checksums == {frozen.split()[1]}
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        main(sys.argv[1] if len(sys.argv) > 1 else "3.15")

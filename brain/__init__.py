@@ -1,67 +1,72 @@
-"""Q-learning for game NPCs: describe what an NPC sees and can do, call it once per tick, and reward it."""
+"""Learning for game NPCs: describe what an NPC senses and can do, call it once per tick, and reward it."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from .control import ticking as life
-from .control.controllers import FrozenController, OfflineController, OnlineController
+from .control import ticking
+from .control.controller import Controller
 from .control.crowd import Crowd
 from .control.decision import Decision
-from .control.ticking import Controller
+from .control.difficulty import Difficulty
+from .control.presets import FrozenController, OfflineController, OnlineController
 from .files.envelope import PolicyFileError
-from .files.loading import from_bytes, load
+from .loading import from_bytes, load
 from .policy.base import Policy
 from .policy.schedules import Decay, VisitDecay
 from .spaces.bins import Bins
+from .spaces.ranges import Range
 from .table.qtable import ENDED, QTable
+
+__version__ = "0.2.0"
+
+COMPILED = not ticking.__file__.endswith((".py", ".pyc"))
+"""Whether the hot modules run compiled. If not, the same source runs interpreted, with the same results."""
+
+__all__ = [
+    "COMPILED", "DQN", "ENDED", "ActorCritic", "Bins", "Controller", "Coverage", "Crowd", "Decay", "Decision",
+    "Difficulty", "FrozenController", "History", "OfflineController", "OnlineController", "Policy", "PolicyFileError",
+    "QTable", "Range", "Recorder", "Report", "Score", "Trial", "VisitDecay", "evaluate", "export_table", "from_bytes",
+    "import_table", "inspect", "learn", "load", "plot", "pretrain", "self_play", "solve", "train", "tune",
+]  # fmt: skip
 
 if TYPE_CHECKING:
     from .control.recorder import Recorder
+    from .neural.actor_critic import ActorCritic
     from .neural.dqn import DQN
     from .offline.logs.learning import Coverage, learn
     from .offline.reports.plots import plot
     from .offline.reports.summary import Report, inspect
     from .offline.tables.exporting import export_table
     from .offline.tables.importing import import_table
-    from .offline.tables.solving import solve
-    from .offline.training.episodes import History, Score, evaluate, train
+    from .offline.tables.known_rules import solve
+    from .offline.training.episodes import evaluate, train
+    from .offline.training.results import History, Score
     from .offline.training.runs import pretrain
     from .offline.training.self_play import self_play
     from .offline.training.tuning import Trial, tune
+else:  # loaded on first use, so that a shipped game does not pay for them
+    _LAZY = {
+        "control.recorder": ["Recorder"],
+        "neural.actor_critic": ["ActorCritic"],
+        "neural.dqn": ["DQN"],
+        "offline.logs.learning": ["Coverage", "learn"],
+        "offline.reports.plots": ["plot"],
+        "offline.reports.summary": ["Report", "inspect"],
+        "offline.tables.exporting": ["export_table"],
+        "offline.tables.importing": ["import_table"],
+        "offline.tables.known_rules": ["solve"],
+        "offline.training.episodes": ["evaluate", "train"],
+        "offline.training.results": ["History", "Score"],
+        "offline.training.runs": ["pretrain"],
+        "offline.training.self_play": ["self_play"],
+        "offline.training.tuning": ["Trial", "tune"],
+    }
 
-COMPILED = not life.__file__.endswith((".py", ".pyc"))
-"""Whether the hot modules run compiled. If not, the same source runs interpreted, with the same results."""
+    def __getattr__(name: str) -> object:
+        for module, names in _LAZY.items():
+            if name in names:
+                return getattr(import_module(f".{module}", __name__), name)
+        raise AttributeError(f"module 'brain' has no attribute {name!r}")
 
-# Loaded on first use, so that a shipped game does not pay for them.
-_LAZY = {
-    "neural.dqn": ["DQN"],
-    "offline.tables.exporting": ["export_table"],
-    "offline.tables.importing": ["import_table"],
-    "offline.logs.learning": ["Coverage", "learn"],
-    "offline.reports.plots": ["plot"],
-    "offline.reports.summary": ["Report", "inspect"],
-    "offline.training.self_play": ["self_play"],
-    "offline.training.runs": ["pretrain"],
-    "offline.tables.solving": ["solve"],
-    "offline.training.episodes": ["History", "Score", "evaluate", "train"],
-    "offline.training.tuning": ["Trial", "tune"],
-    "control.recorder": ["Recorder"],
-}
-
-__all__ = [
-    "COMPILED", "DQN", "ENDED", "Bins", "Controller", "Coverage", "Crowd", "Decay", "Decision", "FrozenController",
-    "History", "OfflineController", "OnlineController", "Policy", "PolicyFileError", "QTable", "Recorder", "Report",
-    "Score", "Trial", "VisitDecay", "evaluate", "export_table", "from_bytes", "import_table", "inspect", "learn",
-    "load", "plot", "pretrain", "self_play", "solve", "train", "tune",
-]  # fmt: skip
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _LAZY.items():
-        if name in names:
-            return getattr(import_module(f".{module}", __name__), name)
-    raise AttributeError(f"module 'brain' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -2,6 +2,7 @@
 
 import io
 import sys
+import warnings
 
 from ..support.extras import MissingExtraError, needs
 
@@ -9,6 +10,7 @@ from ..support.extras import MissingExtraError, needs
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come from files, and consoles may be ASCII
+    warnings.formatwarning = lambda message, *_, **__: f"brain: {message}\n"
     try:
         with needs("train"):
             from .app import run

@@ -22,6 +22,7 @@ for other in files.export, files.inspect, files.plot:
 
 def run() -> int:
     try:
-        return app(sys.argv[1:] or ["--help"], "brain", standalone_mode=False) or 0
+        # Typer expands wildcards on Windows only when it reads the arguments itself.
+        return app(None if sys.argv[1:] else ["--help"], "brain", standalone_mode=False) or 0
     except typer.TyperException as error:  # one line, as for every other mistake
         raise ValueError(f"{error.format_message()} (see --help)") from None

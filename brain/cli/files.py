@@ -1,17 +1,17 @@
 """The commands that work on logs, tables and policy files."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 import brain
 
-from .printing import Gamma, Json, Output, check_output, printable, report, table
+from .printing import Gamma, Json, Output, check_output, named_alike, printable, report, table
 
 Column = Annotated[str | None, typer.Option(help="The column's name, if it is not a usual one.")]
 Columns = Annotated[list[str] | None, typer.Option(help="The columns' names, with commas between.")]
-Like = Annotated[Path | None, typer.Option(help="A policy file whose actions and features to use.")]
+Like = Annotated[Path | None, typer.Option(help="A policy file whose actions, features and settings to use.")]
 
 
 def _split(texts: list[str] | None) -> list[str] | None:
@@ -19,43 +19,52 @@ def _split(texts: list[str] | None) -> list[str] | None:
 
 
 def learn(
-    logs: Annotated[list[Path], typer.Argument(help="CSV, TSV, JSON Lines or Parquet.")],
+    logs: Annotated[list[Path], typer.Argument(help="CSV, TSV, JSON or Parquet.")],
     output: Output,
     gamma: Gamma = None,
     like: Like = None,
     state: Columns = None,
-    action: Column = None,
+    action: Columns = None,
     reward: Column = None,
     next_state: Columns = None,
     done: Column = None,
     truncated: Column = None,
     npc: Column = None,
     episode: Column = None,
+    dqn: Annotated[bool, typer.Option("--dqn", help="A neural network in place of a table.")] = False,
+    imitate: Annotated[bool, typer.Option("--imitate", help="Learn to play as the logs do; needs no rewards.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Solve the world that play logs describe."""
+    """Learn the best play from play logs, or imitate them."""
     check_output(output, like, *logs)
-    columns = {"action": action, "reward": reward, "done": done, "truncated": truncated, "npc": npc, "episode": episode}
-    states = {"state": _split(state), "next_state": _split(next_state)}
-    policy, seen = brain.learn(
-        logs, gamma=gamma, like=brain.load(like) if like else None, columns={**columns, **states}
-    )
+    columns = {"reward": reward, "done": done, "truncated": truncated, "npc": npc, "episode": episode}
+    several = {"state": _split(state), "next_state": _split(next_state), "action": _split(action)}
+    model = brain.load(like) if like else None
+    policy, seen = brain.learn(logs, gamma=gamma, like=model, columns={**columns, **several}, dqn=dqn, imitate=imitate)
     policy.save(output)
-    text = (
-        f"Saved {output}: {seen.states:,} states and {seen.actions} actions from {seen.rows:,} rows.\n"
-        f"Coverage: {seen.pairs / (seen.states * seen.actions):.0%} of states x actions; {seen.seen_once:,} pairs seen "
-        f"only once; {seen.dead_ends:,} states never acted in; {seen.skipped:,} rows with no next state skipped."
-    )
+    text = f"Saved {output}: a {type(policy).__name__} from {seen.rows:,} rows, "
+    text += f"with {seen.states:,} states and {seen.actions:,} actions.\n"
+    if not imitate:
+        text += (
+            f"Coverage: {seen.pairs / (seen.states * seen.actions):.0%} of states x actions; {seen.seen_once:,} pairs "
+            f"seen only once; {seen.dead_ends:,} states never acted in; {seen.skipped:,} incomplete rows skipped."
+        )
+    elif seen.agreement is None:
+        text += "There are too few rows to hold any back and measure agreement."
+    else:
+        text += f"Agreement with the log on rows held back: {seen.agreement:.1%}"
     if seen.unused_columns:
         text += f"\nColumns not used: {', '.join(map(printable, seen.unused_columns))}. See --help to give one a role."
-    report(as_json, seen, text + f"\nStates look like {printable(policy.describe(policy.states()[0]))}")
+    report(as_json, seen, f"{text}\nStates look like {printable(seen.example)}{named_alike(seen.lookalikes)}")
 
 
 def import_(
-    table: Annotated[Path, typer.Argument(help=".npy, JSON, or wide or long CSV.")],
+    table: Annotated[Path, typer.Argument(help="NumPy, JSON, a printed dict, or wide or long CSV.")],
     output: Output,
     actions: Annotated[list[str] | None, typer.Option(help="Names for the actions, with commas between.")] = None,
     columns: Annotated[list[str] | None, typer.Option(help="Which action columns to keep, as in 0,1.")] = None,
+    state: Annotated[list[str] | None, typer.Option(help="The state's columns, as in x,y or 0,1; or none.")] = None,
+    outer: Annotated[Literal["states", "actions"] | None, typer.Option(help="What a nested dict's keys are.")] = None,
     gamma: Gamma = None,
     like: Like = None,
     as_json: Json = False,
@@ -66,13 +75,16 @@ def import_(
     if not all(place.isdecimal() for place in kept):
         raise ValueError(f"--columns takes positions from 0, as in 0,1; got {','.join(kept)}")
     policy = brain.import_table(
-        table, actions=_split(actions), columns=[*map(int, kept)], gamma=gamma, like=brain.load(like) if like else None
-    )
+        table, actions=_split(actions), columns=[*map(int, kept)], gamma=gamma, like=brain.load(like) if like else None,
+        state=[] if state == ["none"] else _split(state), outer=outer,
+    )  # fmt: skip
     policy.save(output)
-    names = ", ".join(map(printable, policy.actions[:12]))
-    text = f"Saved {output}: {len(policy):,} states, {len(policy.actions)} actions ({names})"
+    found = brain.inspect(policy, top=1)
+    names = ", ".join(map(printable, found.actions[:12]))
+    text = f"Saved {output}: {len(policy):,} states, {len(found.actions)} actions ({names})"
     text += f"\nStates look like {printable(policy.describe(policy.states()[0]))}" if len(policy) else ""
-    report(as_json, {"states": len(policy), "actions": policy.actions}, text)
+    record = {"states": len(policy), "actions": found.actions, "lookalikes": found.lookalikes}
+    report(as_json, record, text + named_alike(found.lookalikes))
 
 
 def export(file: Path, output: Output) -> None:
@@ -94,14 +106,14 @@ def inspect(
     ]
     if found.states is not None:
         possible = f" of {found.possible_states:,}" if found.possible_states else ""
-        lines.append(f"{found.states:,}{possible} states met; {found.tried:.0%} of their actions tried")
+        lines.append(f"{found.states:,}{possible} states met; {found.tried:.0%} of their actions have a value")
     for title, states in ("Most visited", found.most_visited), ("Least sure", found.unsure):
         if states and not as_json:
             rows = ((each.state, each.best, f"{each.lead:.3g}", f"{each.visits:,}") for each in states)
             lines.append(table(title, ["state", "best", "lead", "visits"], rows))
     if found.idle_features:
         lines.append(f"Features that never change the choice: {', '.join(map(printable, found.idle_features))}")
-    report(as_json, found, "\n".join(lines))
+    report(as_json, found, "\n".join(lines) + named_alike(found.lookalikes))
 
 
 def plot(

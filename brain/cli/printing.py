@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -24,7 +24,13 @@ def check_output(output: Path, *inputs: Path | None) -> None:
         raise ValueError(f"{output} is also an input; give another name to -o")
 
 
-def report(as_json: bool, record: Any, text: str) -> None:
+def named_alike(groups: Sequence[Sequence[object]]) -> str:
+    """A line for a report, if there is anything to say."""
+    listed = "; ".join(" and ".join(map(ascii, group)) for group in groups[:8]) + "; ..." * (len(groups) > 8)
+    return f"\nThese differ only in letter case or Unicode form, and count as different states: {listed}" * bool(groups)
+
+
+def report(as_json: bool, record: object, text: str) -> None:
     print(json.dumps(_jsonable(record)) if as_json else text)
 
 
@@ -46,7 +52,7 @@ def printable(value: object) -> str:
     return str(value) if str(value).isprintable() else repr(value)
 
 
-def _jsonable(value: Any) -> Any:
+def _jsonable(value: object) -> object:
     if hasattr(value, "__dataclass_fields__"):
         value = vars(value)
     if isinstance(value, dict):

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -23,6 +23,7 @@ def train(
     seconds: float | None = None,
     seed: Seed = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the output file.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Start afresh, replacing the output file.")] = False,
     checkpoint: Annotated[float, typer.Option(help="Seconds between saves.")] = 30.0,
     gamma: Gamma = None,
     bins: Annotated[int | None, typer.Option(help="Bins for each number in a Box observation.")] = None,
@@ -32,21 +33,26 @@ def train(
     traces: Annotated[float | None, typer.Option(help="Lambda.")] = None,
     planning: Annotated[int | None, typer.Option(help="Model backups per step.")] = None,
     dqn: Network = False,
+    algorithm: Annotated[str | None, typer.Option(help="For continuous actions: sac, td3 or ddpg.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Train in an environment. Ctrl-C saves what was learned."""
+    """Train in an environment: a table, or for continuous actions an ActorCritic. Stopping it saves."""
     from ..offline.training.runs import Recipe, make_env
 
     check_output(output)
-    recipe, game = Recipe(gamma, bins, alpha, epsilon, rule, traces, planning, dqn), make_env(env)
+    if resume and overwrite:
+        raise ValueError("give --resume to go on, or --overwrite to start afresh, but not both")
+    if not (resume or overwrite) and output.exists() and output.stat().st_size:
+        raise ValueError(f"{output} exists; give --resume to go on from it, or --overwrite to replace it")
+    recipe, game = Recipe(gamma, bins, alpha, epsilon, rule, traces, planning, dqn, algorithm), make_env(env)
     policy = brain.load(output) if resume else recipe.policy(game, seed)
-    if resume and (bins is not None or gamma not in (None, policy.gamma) or (dqn and isinstance(policy, brain.QTable))):
-        raise ValueError(f"--resume keeps the kind, gamma and bins of {output}; leave those options out")
-    budget: dict[str, Any] = {"steps": 200_000 if steps is None and seconds is None else steps, "seconds": seconds}
-    before = policy.decisions
+    if resume and (bins or algorithm or gamma not in (None, policy.gamma) or (dqn and policy.kind != brain.DQN.kind)):
+        raise ValueError(f"--resume keeps the kind, algorithm, gamma and bins of {output}; leave those options out")
+    steps = 200_000 if steps is None and seconds is None else steps
+    before, npc = policy.decisions, recipe.controller(policy)
     try:
         history = brain.pretrain(
-            recipe.controller(policy), game, output, checkpoint=checkpoint, seed=seed, progress=not as_json, **budget
+            npc, game, output, checkpoint=checkpoint, steps=steps, seconds=seconds, seed=seed, progress=not as_json
         )
     except KeyboardInterrupt:
         print(f"Stopped. {output} has {policy.decisions:,} decisions; --resume goes on.", file=sys.stderr)
@@ -92,11 +98,13 @@ def tune(
     rule: Choices = None,
     traces: Choices = None,
     planning: Choices = None,
+    algorithm: Choices = None,
     dqn: Network = False,
     as_json: Json = False,
 ) -> None:
     """Rank a grid of settings. With none given, tries a few of epsilon and planning."""
     from ..offline.text.cells import read_names
+    from ..offline.training.runs import is_continuous, make_env
 
     given = {
         "gamma": gamma,
@@ -106,13 +114,16 @@ def tune(
         "rule": rule,
         "traces": traces,
         "planning": planning,
+        "algorithm": algorithm,
     }
     grid = {name: [read_names([each])[each] for each in text.split(",")] for name, text in given.items() if text}
-    usual: dict[str, Any] = {"epsilon": [0.1, 0.2, 0.4]} | ({} if dqn else {"planning": [0, 10]})
+    if not grid:
+        grid = {"epsilon": [0.1, 0.2, 0.4]}
+        grid |= {} if dqn or is_continuous(make_env(env)) else {"planning": [0, 10]}
     if output:
         check_output(output)
     trials = brain.tune(
-        env, {**(grid or usual), **({"dqn": [True]} if dqn else {})},
+        env, {**grid, **({"dqn": [True]} if dqn else {})},
         steps=steps, seeds=seeds, seed=seed, episodes=episodes, workers=workers, scheduler=scheduler,
     )  # fmt: skip
     if output:

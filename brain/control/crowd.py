@@ -2,172 +2,214 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sized
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from ..policy.base import Policy
-from ..support.checks import all_finite, show, whole
-from .controllers import OnlineController
-from .ticking import Controller, finish_all, tick_all
+from ..policy.agent import States
+from ..policy.base import A, Policy
+from ..policy.schedules import Decay, Setting
+from ..spaces.parts import Part
+from ..support.checks import Record, whole
+from . import crowd_arguments as read
+from . import snapshots
+from .controller import Controller, enlist, pack, restoring, switching
+from .decision import Decision
+from .presets import OnlineController
+from .receipt import Receipt
+from .ticking import actions_in_effect, finish_all, tick_all
 
-_SETTINGS = "alpha", "epsilon", "skill"
+T = TypeVar("T")
+MAX_SIZE = 10_000_000
 
 
-class Crowd:
-    """`size` NPCs that share a policy. They learn exactly what as many controllers called in order would.
+class _Shared(Generic[T]):
+    """A controller's setting, which a crowd sets for everyone."""
 
-    `options` go to each controller, as does setting `alpha`, `epsilon` or `skill` on the crowd.
-    `crowd[i]` is NPC i's controller, for `decision()` and `reward()`.
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, crowd: Crowd[A] | None, _: type) -> T:
+        setting: T = self if crowd is None else getattr(crowd._leader, self._name)  # type: ignore[assignment]
+        return setting
+
+    def __set__(self, crowd: Crowd[A], value: T) -> None:
+        getattr(crowd._leader, self._name)  # a frozen crowd has no epsilon
+        for npc in crowd._leader, *crowd._npcs:
+            setattr(npc, self._name, value)
+        crowd._options[self._name] = value
+
+
+class Crowd(Generic[A]):
+    """`size` NPCs that share a policy. On a table they learn exactly what as many controllers called in order would.
+
+    `options` go to each controller, as does setting `policy`, `alpha`, `epsilon`, `careful` or `skill` on the
+    crowd. `crowd[i]` is NPC i's controller, for `decision()` and `reward()`.
     """
 
+    __slots__ = "__weakref__", "_kind", "_leader", "_npcs", "_options"
+
+    alpha = _Shared[Setting | None]()
+    epsilon = _Shared[float | Decay]()
+    careful = _Shared[bool]()
+    skill = _Shared[float]()
+
     def __init__(
-        self, policy: Policy, size: int, *, controller: Callable[..., Controller] = OnlineController, **options: Any
-    ) -> None:
-        self.policy = policy
-        self._make = partial(controller, policy, **options)
-        self._model = self._make()  # checks the options, even for a crowd that starts empty
-        self._values = self._model._values
-        self._npcs: list[Controller] = []
+        self, policy: Policy[A], size: int, *, controller: Callable[..., Controller[A]] = OnlineController,
+        **options: object,
+    ) -> None:  # fmt: skip
+        self._kind, self._options = controller, options
+        self._leader = controller(policy, **options)  # checks the options, even for a crowd that starts empty
+        self._npcs: list[Any] = []
         self.resize(size)
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in _SETTINGS:
-            raise AttributeError(f"a Crowd has no attribute {name!r}")
-        return getattr(self._model, name)
+    @property
+    def policy(self) -> Policy[A]:
+        """Setting it starts new episodes."""
+        return self._leader.policy
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name not in _SETTINGS:
-            return super().__setattr__(name, value)
-        getattr(self._model, name)  # a frozen crowd has no epsilon, and a learning one no skill
-        for npc in self._model, *self._npcs:
-            setattr(npc, name, value)
-        self._make = partial(self._make, **{name: value})
+    @policy.setter
+    def policy(self, policy: Policy[A]) -> None:
+        if policy is not self.policy:
+            for commit in [switching(npc, policy) for npc in (self._leader, *self._npcs)]:
+                commit()
 
     def __len__(self) -> int:
         return len(self._npcs)
 
-    def __getitem__(self, index: int) -> Controller:
-        return self._npcs[index]
+    def __getitem__(self, index: int) -> Controller[A]:
+        npc: Controller[A] = self._npcs[index]
+        return npc
 
-    def __iter__(self) -> Iterator[Controller]:
+    def __iter__(self) -> Iterator[Controller[A]]:
         return iter(self._npcs)
 
     def resize(self, size: int) -> None:
         """Add NPCs at the end, or drop the last ones along with the decisions that they have in effect."""
-        size = whole(size, "size", 0, 10_000_000)
-        del self._npcs[size:]
-        for _ in range(size - len(self._npcs)):
-            npc = self._make()
-            npc._dice = self._model._dice  # or frozen NPCs with one seed would move in step
-            self._npcs.append(npc)
+        size = whole(size, "size", 0, MAX_SIZE)
+        for npc in self._npcs[size:]:
+            npc.abandon()
+        self._npcs = self._npcs[:size] + self._recruits(size - len(self._npcs))
 
-    def tick(self, states: Any, rewards: Any = None, *, dt: float | None = None, legal: Any = None) -> np.ndarray:
-        """One tick for every NPC. Returns each one's action as an index into `policy.actions`.
+    def tick(
+        self, states: States, rewards: object = None, *, dt: float | None = None, legal: object = None,
+        active: object = None, force: object = None, suggest: object = None, decide: object = False,
+    ) -> np.ndarray:  # fmt: skip
+        """One tick for every NPC. Each argument but `states` and `dt` is one value for all, or one per NPC.
 
-        states: one row per NPC. rewards: one each, or one for all. legal: a mask per NPC, or one for all.
+        active: a mask. The others are skipped, and their rows are not read.
+        force, suggest: actions, or None for an NPC with none. With parts, also a column for each by name.
+
+        For a list of actions, returns indexes into `policy.actions`, and -1 for an NPC that is not active.
+        For a `Range` it returns numbers, and for parts a record array with a field for each.
         """
-        size = len(self._npcs)
-        amounts, masks = _rewards(rewards, size), self._masks(legal, size)
-        rows, unmet = self._find(states, size)
-        chosen = np.empty(size, np.int64)
-        tick_all(self._npcs, rows, unmet, amounts, dt, masks, chosen.data)
-        return chosen
+        npcs, actions = self._npcs, self.policy.core.actions
+        size = len(npcs)
+        read.check_rows(states, size, "states")
+        awake = None if active is None else read.flags(active, size, "active")
+        places = None if awake is None else np.flatnonzero(awake).astype(np.int64)
+        each = range(size) if places is None else places.tolist()
+        amounts = read.rewards(rewards, size, awake)
+        masks = None if legal is None else read.masks(actions, legal, size, each)
 
-    def end(self, which: Any, rewards: Any = 0.0) -> None:
+        def checked(given: object, name: str, check: Callable[[object, bytes], A]) -> list[A] | None:
+            if given is None:
+                return None
+            own = masks or [actions.everything] * size
+            return read.actions_each(actions, given, size, each, name, lambda action, at: check(action, own[at]))
+
+        forced, suggested = checked(force, "force", actions.forced), checked(suggest, "suggest", actions.suggested)
+        urged = None if decide is False else read.flags(decide, size, "decide").tolist()
+        columns = np.empty(size, np.int64) if places is None else np.full(size, -1, np.int64)
+        tick_all(self._leader, npcs, places, states, amounts, dt, masks, forced, suggested, urged, columns.data)
+        return columns if actions.listed else self._by_part(columns >= 0)
+
+    def end(self, which: object, rewards: object = 0.0) -> None:
         """End the episodes of the NPCs that `which` picks, by indexes or a boolean mask.
 
         rewards: one for all, or one per NPC picked; with a mask, one per NPC of the crowd will also do.
         """
-        picked, per_pick = self._pick(which)
-        finish_all(picked, None, None, _rewards(per_pick(rewards), len(picked)), None)
-
-    def interrupt(self, which: Any, states: Any, rewards: Any = 0.0, *, legal: Any = None) -> None:
-        """Cut short the episodes of the NPCs that `which` picks; `states` has rows as `rewards` does in `end`."""
-        picked, per_pick = self._pick(which)
-        amounts = _rewards(per_pick(rewards), len(picked))
-        masks = self._masks(per_pick(legal) if self._is_table(legal) else legal, len(picked))
-        rows, unmet = self._find(per_pick(states), len(picked))
-        finish_all(picked, rows, unmet, amounts, masks)
-
-    def _find(self, states: Any, size: int) -> tuple[Any, dict[int, Any]]:
-        if _length(states) != size or isinstance(states, (dict, set)):
-            raise ValueError(f"states needs {size} rows, one per NPC; got {_shape(states)}")
-        rows = np.empty(size, np.int64).data
-        return rows, self._values.find_many(states, rows, self._model._learner.learns)
-
-    def _masks(self, legal: Any, size: int) -> list[bytes] | None:
-        actions = self._values.actions
-        if legal is None:
-            return None
-        if not self._is_table(legal):
-            return [actions.mask(legal)] * size
-        if len(legal) != size:
-            raise ValueError(f"legal needs {size} rows, one per NPC; got {_shape(legal)}")
-        if isinstance(legal, np.ndarray) and legal.dtype in (np.bool_, np.int8):
-            masks: list[bytes] = np.ascontiguousarray(legal).view(f"V{legal.shape[1]}")[:, 0].tolist()
-            if all(_is_mask(actions.checked, mask) for mask in set(masks)):
-                return masks
-        masks = []
-        try:
-            for row in legal:
-                masks.append(actions.mask(row))
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"legal[{len(masks)}]: {error}") from None
-        return masks
-
-    def _is_table(self, legal: Any) -> bool:
-        if not isinstance(legal, (list, tuple)) or not legal:
-            return getattr(legal, "ndim", 0) == 2
-        first = legal[0]
-        return isinstance(first, (list, set, np.ndarray)) or (
-            isinstance(first, tuple) and first not in self.policy.actions
+        indexes, cut = read.picks(which, len(self))
+        finish_all(
+            self._leader, [self._npcs[at] for at in indexes], None, read.rewards(cut(rewards), len(indexes)), None
         )
 
-    def _pick(self, which: Any) -> tuple[list[Controller], Callable[[Any], Any]]:
-        """The NPCs picked, and a function that cuts an argument for the whole crowd down to theirs."""
-        picks, size = np.atleast_1d(which), len(self._npcs)
-        masked = picks.dtype == np.bool_
-        if picks.ndim != 1 or (len(picks) != size if masked else picks.size and picks.dtype.kind not in "iu"):
-            raise ValueError(f"which must be indexes, or a mask of {size} booleans; got {_shape(which)}")
-        indexes = (np.flatnonzero(picks) if masked else picks).tolist()
-        if indexes and not 0 <= min(indexes) <= max(indexes) < size:
-            wrong = next(index for index in indexes if not 0 <= index < size)
-            raise ValueError(f"which holds {wrong}, but the crowd's indexes run from 0 to {size - 1}")
+    def interrupt(self, which: object, states: States, rewards: object = 0.0, *, legal: object = None) -> None:
+        """Cut short the episodes of the NPCs that `which` picks; `states` has rows as `rewards` does in `end`."""
+        indexes, cut = read.picks(which, len(self))
+        size, actions, states = len(indexes), self.policy.core.actions, cut(states)
+        read.check_rows(states, size, "states")
+        if isinstance(legal, Mapping):
+            parts = dict(zip(actions.names, actions.parts, strict=True))
+            legal = {
+                n: cut(own) if read.has_rows(parts.get(n, actions.first), own) else own for n, own in legal.items()
+            }
+        elif read.has_rows(actions.first, legal):
+            legal = cut(legal)
+        masks = None if legal is None else read.masks(actions, legal, size, range(size))
+        finish_all(self._leader, [self._npcs[at] for at in indexes], states, read.rewards(cut(rewards), size), masks)
 
-        if not masked and len(set(indexes)) < len(indexes):
-            raise ValueError(f"which holds an index twice: {show(indexes)}. If it is a mask, pass booleans.")
+    def snapshot(self, *decisions: Decision[A]) -> bytes:
+        """Every NPC's life in progress, and any decisions that still await a reward."""
+        everyone = [self._leader, *self._npcs]
+        snapshots.check_own(decisions, everyone, self.policy)
+        own: dict[int, list[Decision[A]]] = {}
+        for decision in decisions:
+            own.setdefault(id(decision.receipt.owner), []).append(decision)
+        lives = [pack(npc, own.get(id(npc), ())) for npc in everyone]
+        return snapshots.seal("crowd", self.policy, everyone, lives, decisions)
 
-        def per_pick(given: Any) -> Any:
-            if not masked or _length(given) != size:
-                return given
-            return given[picks] if isinstance(given, np.ndarray) else [given[index] for index in indexes]
+    def restore(self, data: bytes) -> list[Decision[A]]:
+        """Go on from a snapshot, at its size. Returns its decisions."""
+        with snapshots.opened(data, self.policy, "crowd") as record:
+            size = whole(len(record["lives"]) - 1, "size", 0, MAX_SIZE)
+            npcs = self._npcs[:size] + self._recruits(size - len(self._npcs))
+            receipts: list[list[Receipt]] = [[] for _ in record["lives"]]
+            commits = list(map(restoring, [self._leader, *npcs], record["lives"], receipts))
+            decisions = snapshots.decisions(record, receipts, self.policy)
+        self.resize(0)
+        self._npcs = npcs
+        for commit in commits:
+            commit()
+        return decisions
 
-        return [self._npcs[index] for index in indexes], per_pick
+    def __copy__(self) -> Self:
+        """A second crowd in the same situation, on the same policy."""
+        twin = type(self).__new__(type(self))
+        copies = self._leader.__copy__(), [npc.__copy__() for npc in self._npcs]
+        twin.__setstate__((self._kind, dict(self._options), *copies, getattr(self, "__dict__", {})))
+        return twin
+
+    def __getstate__(self) -> tuple[object, ...]:
+        return self._kind, self._options, self._leader, self._npcs, getattr(self, "__dict__", {})
+
+    def __setstate__(
+        self, state: tuple[Callable[..., Controller[A]], Record, Controller[A], list[Any], Record]
+    ) -> None:
+        self._kind, self._options, self._leader, self._npcs, own = state
+        for name, value in own.items():
+            object.__setattr__(self, name, value)
+        for npc in self._npcs:
+            enlist(npc, self._leader)
+
+    def _recruits(self, count: int) -> list[Controller[A]]:
+        npcs = [self._kind(self.policy, **self._options) for _ in range(count)]
+        for npc in npcs:
+            enlist(npc, self._leader)
+        return npcs
+
+    def _by_part(self, awake: np.ndarray) -> np.ndarray:
+        """An NPC that is not active gets NaN, False or None."""
+        actions = self.policy.core.actions
+        types = [_column_type(part) for part in actions.parts]
+        idle = tuple([{np.float64: np.nan, np.bool_: False}.get(kind) for kind in types])
+        chosen = zip(actions_in_effect(self._npcs), awake.tolist(), strict=True)
+        if not actions.named:
+            return np.array([action if on else np.nan for action, on in chosen], np.float64)
+        fields = list(zip(actions.names, types, strict=True))
+        return np.array([action if on else idle for action, on in chosen], fields).view(np.recarray)
 
 
-def _is_mask(check: Callable[[bytes], bytes], mask: bytes) -> bool:
-    try:
-        return bool(check(mask))
-    except ValueError:
-        return False
-
-
-def _length(given: Any) -> int | None:
-    sized = isinstance(given, Sized) and not isinstance(given, (str, bytes)) and getattr(given, "shape", None) != ()
-    return len(given) if sized else None
-
-
-def _shape(given: Any) -> str:
-    if isinstance(given, np.ndarray):
-        return f"an array of shape {given.shape}"
-    return show(given) if _length(given) is None else f"{len(given)}: {show(given)}"
-
-
-def _rewards(rewards: Any, size: int) -> Any:
-    amounts = all_finite(0.0 if rewards is None else rewards, "rewards")
-    if amounts.shape not in ((), (size,)):
-        raise ValueError(f"rewards needs one number, or {size}, one per NPC; got {_shape(rewards)}")
-    return (amounts if amounts.ndim else np.full(size, amounts)).data
+def _column_type(part: Part) -> type:
+    return np.bool_ if part.flag else object if part.span is None else np.float64

@@ -3,39 +3,58 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Generic
 
-from ..spaces.states import label
+from ..policy.base import A
+from ..spaces.states import Plain
+from .receipt import Receipt
+
+_LINES = 8  # of values in print
+_WIDTH = 100
 
 
 @dataclass(frozen=True)
-class Decision:
+class Decision(Generic[A]):
     """One decision of one NPC. Print it, or keep it for `reward(amount, to=decision)`."""
 
     state: str
     """The state, in the features' words."""
-    action: Any
+    senses: dict[str, Plain]
+    """Each feature's value; empty where states are plain values."""
+    action: A
     why: str
-    """'best', 'explored', 'forced', 'state never seen', or below full skill 'mistake'."""
-    values: dict[Any, float]
-    """Each action's value when the record was asked for."""
-    visits: dict[Any, int] | None
+    """'best', 'explored', 'forced', 'suggested', 'state never seen', or below full skill 'mistake'."""
+    values: dict[A, float]
+    """Each action's value when the record was asked for. With parts: this action and those one part away."""
+    visits: dict[A, int] | None
     """How often each action has been updated in this state. A network does not count."""
-    legal: tuple[Any, ...]
+    legal: tuple[A, ...]
+    """Those of `values` that were legal."""
     td_error: float | None
     """That of this controller's latest update, if it has made one."""
-    _origin: Any = field(repr=False, compare=False)
-    _logged: Any = field(default=None, repr=False, compare=False)  # its row in a Recorder's log
+    receipt: Receipt = field(repr=False, compare=False)
 
     def __str__(self) -> str:
-        names = {action: str(label(action)) for action in self.values}
+        ranked = sorted(self.values, key=lambda action: (action != self.action, -self.values[action]))
+        shown = set(ranked[:_LINES])
+        names = {action: self._name(action) for action in self.values if action in shown}
         width = max(map(len, names.values()))
-        lines = [f"{self.state} -> {names[self.action]} ({self.why})"]
-        for action, value in self.values.items():
-            line = f"{'>' if action == self.action else ' '} {names[action]:<{width}} {value:>10.4g}"
+        lines = [f"{self.state} -> {self.receipt.policy.core.actions.words(self.action)} ({self.why})"]
+        for action, name in names.items():
+            line = f"{'>' if action == self.action else ' '} {name:<{width}} {self.values[action]:>10.4g}"
             if self.visits is not None:
                 line += f"  {self.visits[action]:,} visits"
             lines.append(line if action in self.legal else f"{line}  (not legal)")
+        if len(ranked) > _LINES:
+            lines.append(f"  and {len(ranked) - _LINES:,} more, worth less")
         if self.td_error is not None:
             lines.append(f"last TD error {self.td_error:+.4g}")
         return "\n".join(lines)
+
+    def _name(self, action: A) -> str:
+        """With parts, only what differs from the action taken."""
+        actions = self.receipt.policy.core.actions
+        if not actions.named:
+            return actions.words(action)[:_WIDTH]
+        pairs = zip(actions.part_words(action), actions.part_words(self.action), strict=True)
+        return ", ".join([own for own, taken in pairs if own != taken]) or "as chosen"

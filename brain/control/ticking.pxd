@@ -1,61 +1,74 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from ..spaces.actions cimport Actions
+from ..policy.agent cimport Agent
+from ..policy.core cimport Core
 from ..support.checks cimport finite
-from ..support.random_stream cimport Dice
-from ..table.q_learning cimport Learner
-from ..policy.rates cimport Rate
-from ..policy.values cimport Values
 
-cdef int _NONE, _BEST, _EXPLORED, _FORCED, _UNSEEN, _MISTAKE
-cdef double _UNTIMED, _SLACK
+ctypedef const int64_t[::1] Places
 
-@cython.locals(seconds=double)
-cdef double _seconds(dt) except -2
+cdef double _NO_LESSON, _UNTIMED, _SLACK, _LONG_FRAME
+cdef int _LONG_FRAMES_IN_A_ROW
 
-cdef class Controller:
-    cdef readonly Learner _learner
-    cdef readonly Values _values
-    cdef public Dice _dice
-    cdef public Rate _epsilon
-    cdef bytes _legal
-    cdef public double _skill, _earned
-    cdef double _td_error, _elapsed, _waited
-    cdef readonly int64_t _serial
-    cdef readonly int _action
-    cdef int _why
-    cdef bint _first_tie
+cdef class Ticker:
+    cdef readonly Agent _agent
+    cdef readonly Core _core
+    cdef readonly object _action, _listener
+    cdef readonly bytes _legal
+    cdef public object _receipt
+    cdef object _heard
+    cdef double _earned, _elapsed, _waited
+    cdef int _long_frames
+    cdef bint _playing
     cdef readonly bint decided
 
     @cython.final
-    @cython.locals(actions=Actions, mask=bytes, forced=Py_ssize_t, early=bint)
-    cdef inline _tick(self, state, double reward, double seconds, legal, force, bint decide)
+    cdef inline Core _made(self)
     @cython.final
-    cdef inline bint _must_decide(self, double seconds, bytes legal, Py_ssize_t forced) except -1
+    @cython.locals(core=Core, seconds=double, mask=bytes)
+    cdef inline _tick(self, state, double reward, dt, legal, force, suggest, bint decide)
     @cython.final
-    cdef inline bint _is_due(self, double seconds) except -1
+    @cython.locals(seconds=double)
+    cdef inline double _seconds(self, dt) except -2
     @cython.final
-    cdef inline int _hold(self, double reward, double seconds) except -1
+    cdef inline bint _is_long(self, double seconds) noexcept
     @cython.final
-    @cython.locals(unseen=bint, learner=Learner, values=Values, epsilon=double, action=Py_ssize_t, slack=double)
-    cdef int _decide(self, Py_ssize_t row, double reward, double seconds, bytes legal, Py_ssize_t forced,
-                     bint early) except -1
+    cdef inline int _pass(self, double seconds) except -1
     @cython.final
-    cdef inline Py_ssize_t _meet(self, Py_ssize_t row) except -1
-    @cython.final
-    @cython.locals(values=Values, roll=double, action=Py_ssize_t)
-    cdef inline Py_ssize_t _choose(self, Py_ssize_t row, bytes legal, Py_ssize_t forced, double epsilon,
-                                   bint unseen) except -1
+    @cython.locals(early=bint)
+    cdef inline int _step(self, state, batch, double reward, double seconds, bytes legal, forced, suggestion,
+                          bint decide) except -1
     @cython.final
     @cython.locals(discount=double)
-    cdef inline int _learn(self, Py_ssize_t row, bytes legal, Py_ssize_t next_action, double epsilon) except -1
+    cdef inline int _decide(self, state, batch, double reward, double seconds, bytes legal, forced,
+                            suggestion) except -1
     @cython.final
-    cdef int _finish(self, Py_ssize_t row, double reward, bytes legal) except -1
-    cpdef _abandon(self)
+    cdef inline bint _must_decide(self, double seconds, bytes legal, forced) except -1
+    @cython.final
+    cdef inline bint _is_due(self, double seconds) noexcept
+    @cython.final
+    cdef inline _look(self, state, batch)
+    @cython.final
+    cdef inline void _hold(self, double reward, double seconds) noexcept
+    @cython.final
+    @cython.locals(slack=double)
+    cdef inline int _restart_clock(self, double seconds, bint early) except -1
+    @cython.final
+    cdef inline double _discount(self) except -2
+    @cython.final
+    cdef _report(self, double discount, next_state, bytes next_legal)
+    @cython.final
+    cdef int _close(self, state, double reward, bytes legal) except -1
+    @cython.final
+    @cython.locals(discount=double)
+    cdef _finish(self, state, batch, double reward, bytes legal)
+    @cython.final
+    cdef int _leave(self) except -1
 
-@cython.locals(seconds=double, at=Py_ssize_t, npc=Controller, legal=bytes, early=bint, row=Py_ssize_t)
-cpdef tick_all(list npcs, const int64_t[::1] rows, dict unmet, const double[::1] rewards, dt, list masks,
-               int64_t[::1] chosen)
-@cython.locals(at=Py_ssize_t, npc=Controller, row=Py_ssize_t)
-cpdef finish_all(list npcs, const int64_t[::1] rows, dict unmet, const double[::1] rewards, list masks)
+cpdef listen(Ticker npc, listener, in_place_of=*)
+@cython.locals(core=Core, seconds=double, everything=bytes, legal=bytes, active=Places, count=Py_ssize_t,
+               turn=Py_ssize_t, at=Py_ssize_t, npc=Ticker, due=list, urged=bint)
+cpdef tick_all(Ticker leader, list npcs, places, states, const double[::1] rewards, dt, list masks, list forced,
+               list suggested, list decide, int64_t[::1] columns)
+@cython.locals(core=Core, at=Py_ssize_t, npc=Ticker)
+cpdef finish_all(Ticker leader, list npcs, states, const double[::1] rewards, list masks)

@@ -1,138 +1,198 @@
-"""One NPC's life: when it decides, what it last did, and what it has earned since."""
+"""One NPC's clock, rewards and episode: when it decides, and what it has earned since it last did."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from ..policy.rates import Rate
-from ..support.checks import finite, show
-from ..support.random_stream import Dice
-from ..table.q_learning import Learner
-from .decision import Decision
+import numpy as np
 
-_NONE = -1  # no action
+from ..policy.agent import NO_LESSON, Agent, States
+from ..policy.core import Core
+from ..policy.transition import Transition
+from ..spaces.actions import Action
+from ..spaces.states import Plain
+from ..support.buffers import Buffer
+from ..support.checks import Record, finite, number, whole
+
+if TYPE_CHECKING:
+    from .decision import Decision
+    from .receipt import Listener, Receipt
+
+_NO_LESSON = NO_LESSON  # as a C number
 _UNTIMED = -1.0  # no dt
-_BEST, _EXPLORED, _FORCED, _UNSEEN, _MISTAKE = 0, 1, 2, 3, 4
-_REASONS = ("best", "explored", "forced", "state never seen", "mistake")
 _SLACK = 1e-9  # of an interval: twelve frames of 1/60 s add up to a hair under 0.2 s
+# A frame is long from 4 seconds (240 fps in milliseconds) and 4 intervals. A loading screen may cause a few.
+_LONG_FRAME, _LONG_FRAMES_IN_A_ROW = 4.0, 4
 
 
-def _seconds(dt: Any) -> float:
-    if dt is None:
-        return _UNTIMED
-    seconds = finite(dt, "dt")
-    if seconds < 0:
-        raise ValueError(f"dt is the seconds since the previous tick and must be 0 or more, got {dt}")
-    return seconds
+class Ticker:
+    """The part of `Controller` that runs on every frame."""
 
+    __slots__ = (
+        "_action", "_agent", "_core", "_earned", "_elapsed", "_heard", "_legal", "_listener", "_long_frames",
+        "_playing", "_receipt", "_waited", "decided",
+    )  # fmt: skip
 
-class Controller:
-    """What `OnlineController`, `OfflineController` and `FrozenController` have in common."""
-
-    def __init__(self, learner: Learner, dice: Dice, epsilon: Rate, skill: float, first_tie: bool) -> None:
-        self._learner = learner
-        self._values = learner.values
-        self._dice = dice
-        self._epsilon = epsilon
-        self._skill = skill
-        self._first_tie = first_tie
-        self._action = _NONE
-        self._legal = learner.values.actions.everything
-        self._why = _BEST
-        self._serial = 0  # of the decision in effect
-        self._td_error = float("nan")
+    def __init__(self, agent: Agent) -> None:
+        self._agent, self._core = agent, agent.core
+        self._action: Action = None  # None between episodes
+        self._legal = agent.core.actions.everything
         self._earned = 0.0
         self._elapsed = _UNTIMED  # seconds since the decision
         self._waited = 0.0  # seconds towards the next one
+        self._long_frames = 0
+        self._playing = False  # whether the core counts this episode
+        self._receipt: Receipt | None = None  # if anyone has asked for the decision in effect
+        self._listener: Listener | None = None
+        self._heard: tuple[Plain, bool, Action] | None = None  # its state, force and suggestion, for the listener
         self.decided = False
 
     def tick(
         self,
-        state: Any,
+        state: object,
         reward: float = 0.0,
         *,
         dt: float | None = None,
-        legal: Any = None,
-        force: Any = None,
+        legal: object = None,
+        force: object = None,
+        suggest: object = None,
         decide: bool = False,
-    ) -> Any:
+    ) -> Action:
         """Learn from what happened and return the action to take now. Call it once per frame or turn.
 
         reward: earned by the action in effect.
         dt: seconds of game time since the previous tick. With it, the NPC decides every
             `policy.interval` seconds and holds its action in between; without, on every tick.
-        legal: the actions allowed now, or a mask of booleans in action order.
-        force: take this action, and learn from it.
+        legal: the actions allowed now, or a mask of booleans in action order; with parts, those by name.
+        force: take this action, and learn what it earns.
+        suggest: what your script would do now. The NPC does that until it has evidence for something better.
         decide: decide now, without waiting for the interval.
         """
-        return self._tick(state, finite(reward, "reward"), _seconds(dt), legal, force, bool(decide))
+        return self._tick(state, finite(reward, "reward"), dt, legal, force, suggest, bool(decide))
 
-    def reward(self, amount: float, *, to: Decision | None = None) -> None:
+    def reward(self, amount: float, *, to: Decision[Action] | None = None) -> None:
         """Reward the action in effect, or with `to` an earlier decision, even one of a past episode."""
-        value = finite(amount, "reward")
+        self._made()
         if to is None:
-            self._earned += value
-            return
-        if not isinstance(to, Decision):
-            raise TypeError(f"to must be a record from decision(), got {show(to)}")
-        owner, serial, mark = to._origin
-        if owner._values is not self._values:
-            raise ValueError("that decision was made with another policy; reward it through its own controller")
-        if owner._serial == serial and owner._action != _NONE:
-            owner._earned += value
+            self._earned += finite(amount, "reward")
         else:
-            owner._learner.credit(mark, value)
+            self._reward_decision(to, finite(amount, "reward"))
 
     def end(self, reward: float = 0.0) -> None:
         """The episode is over: learn at once, with no future value. The next tick starts a new episode."""
-        self._finish(0, finite(reward, "reward"), self._values.actions.everything)
+        self._close(None, finite(reward, "reward"), None)
 
-    def interrupt(self, state: Any, reward: float = 0.0, *, legal: Any = None) -> None:
+    def interrupt(self, state: object, reward: float = 0.0, *, legal: object = None) -> None:
         """The episode was cut short (time limit, despawn), so the future value of `state` still counts."""
-        amount, mask = finite(reward, "reward"), self._values.actions.mask(legal)
-        if self._action != _NONE:
-            self._finish(self._meet(self._values.find(state)), amount, mask)
+        self._made()
+        self._close(state, finite(reward, "reward"), self._core.actions.mask(legal))
 
-    def decision(self) -> Decision | None:
-        """The decision in effect, as a printable record; None between episodes."""
-        if self._action == _NONE:
-            return None
-        actions, key = self._values.actions.members, self._learner.key()
-        row = self._values.find_key(key)
-        visits = self._values.row_visits(row)
-        return Decision(
-            state=self._values.words(key),
-            action=actions[self._action],
-            why=_REASONS[self._why],
-            values=dict(zip(actions, self._values.row_values(row).tolist(), strict=True)),
-            visits=None if visits is None else dict(zip(actions, visits.tolist(), strict=True)),
-            legal=tuple([action for action, legal in zip(actions, self._legal, strict=True) if legal]),
-            td_error=self._td_error if self._td_error == self._td_error else None,
-            _origin=(self, self._serial, self._learner.mark()),
-        )
+    def abandon(self) -> None:
+        """Leave the episode without learning from the decision in effect."""
+        self._made()
+        if self._action is not None:
+            self._agent.finish(0.0, _NO_LESSON, None)
+            self._leave()
 
-    def _tick(self, state: Any, reward: float, seconds: float, legal: Any, force: Any, decide: bool) -> Any:
-        actions = self._values.actions
-        mask = actions.everything if legal is None else actions.mask(legal)
-        forced = _NONE
+    def _reward_decision(self, decision: Decision[Action], amount: float) -> None:
+        raise NotImplementedError
+
+    def _check_made(self) -> None:
+        self._made()
+
+    def _made(self) -> Core:
+        if self._core is None:
+            raise TypeError(
+                f"{type(self).__name__} never called super().__init__(policy). "
+                "In a dataclass, call it in __post_init__."
+            )
+        return self._core
+
+    def _tick(
+        self, state: object, reward: float, dt: object, legal: object, force: Action, suggest: Action, decide: bool
+    ) -> Action:
+        core = self._made()
+        seconds = self._seconds(dt)
+        mask = core.actions.everything if legal is None else core.actions.mask(legal)
         if force is not None:
-            forced = actions.index(force)
-            if not mask[forced]:
-                raise ValueError(f"force={show(force)} is not among the legal actions, {show(legal)}")
-        early = decide or self._must_decide(seconds, mask, forced)
+            force = core.actions.forced(force, mask)
+        if suggest is not None:
+            suggest = core.actions.suggested(suggest, mask)
+        core.enter()
+        try:
+            self._step(state, None, reward, seconds, mask, force, suggest, decide)
+            self._pass(seconds)
+        finally:
+            core.busy = False
+        return self._action
+
+    def _seconds(self, dt: object) -> float:
+        if dt is None:
+            return _UNTIMED
+        seconds = finite(dt, "dt")
+        if seconds < 0:
+            raise ValueError(f"dt is the seconds since the previous tick and must be 0 or more, got {dt}")
+        if self._long_frames >= _LONG_FRAMES_IN_A_ROW and self._is_long(seconds):
+            raise ValueError(
+                f"dt={dt} follows other frames as long, and looks like milliseconds. dt is in seconds: pass "
+                "clock.tick(60) / 1000. If frames really last this long, raise the policy's interval."
+            )
+        return seconds
+
+    def _is_long(self, seconds: float) -> bool:
+        return seconds >= _LONG_FRAME and seconds >= _LONG_FRAME * self._core.interval
+
+    def _pass(self, seconds: float) -> None:
+        """What is done once a call, whether for one NPC or a crowd."""
+        self._long_frames = self._long_frames + 1 if self._is_long(seconds) else 0
+        if self._agent.practises:
+            self._agent.practise(seconds)
+
+    def _step(
+        self, state: object, batch: object, reward: float, seconds: float, legal: bytes, forced: Action,
+        suggestion: Action, decide: bool,
+    ) -> None:  # fmt: skip
+        early = decide or self._must_decide(seconds, legal, forced)
         if early or self._is_due(seconds):
-            self._decide(self._values.find(state), reward, seconds, mask, forced, early)
+            self._decide(state, batch, reward, seconds, legal, forced, suggestion)
+            self._restart_clock(seconds, early)
         else:
             self._hold(reward, seconds)
-        return actions.members[self._action]
 
-    def _must_decide(self, seconds: float, legal: bytes, forced: int) -> bool:
-        if seconds == _UNTIMED or self._action == _NONE:
+    def _decide(
+        self, state: object, batch: object, reward: float, seconds: float, legal: bytes, forced: Action,
+        suggestion: Action,
+    ) -> None:  # fmt: skip
+        heard = self._look(state, batch)
+        self._hold(reward, seconds)
+        discount = self._discount()
+        if self._receipt is not None or self._listener is not None:
+            self._report(discount, heard, legal)
+            self._heard = None if self._listener is None else (heard, forced is not None, suggestion)
+        action = self._agent.decide(self._earned, discount, legal, forced, suggestion)
+        if self._receipt is not None and (discount != _NO_LESSON or action != self._action):
+            self._receipt = None  # only the same action after a pause is still the same decision
+        self._core.decisions += self._agent.learns and (discount != _NO_LESSON or self._action is None)
+        self._action, self._earned, self.decided = action, 0.0, True
+        if legal is not self._legal:
+            self._legal = legal
+
+    def _must_decide(self, seconds: float, legal: bytes, forced: Action) -> bool:
+        if seconds == _UNTIMED or self._action is None:
             return True
-        return not legal[self._action] or (forced != _NONE and forced != self._action)
+        if forced is not None:
+            return bool(forced != self._action)
+        return legal is not self._core.actions.everything and self._core.actions.forbidden(legal, self._action) >= 0
 
     def _is_due(self, seconds: float) -> bool:
-        return self._waited + seconds >= self._values.interval * (1 - _SLACK)
+        return self._waited + seconds >= self._core.interval * (1 - _SLACK)
+
+    def _look(self, state: object, batch: object) -> Plain:
+        if batch is None:
+            self._agent.look(state)
+        else:
+            self._agent.look_next(batch)
+        return None if self._listener is None else self._listener.read(state)
 
     def _hold(self, reward: float, seconds: float) -> None:
         self._earned += reward
@@ -140,98 +200,182 @@ class Controller:
         self._waited += seconds
         self.decided = False
 
-    def _decide(self, row: int, reward: float, seconds: float, legal: bytes, forced: int, early: bool) -> None:
-        unseen = row == 0
-        row = self._meet(row)
-        self._hold(reward, seconds)
-        learner, values = self._learner, self._values
-        epsilon = self._epsilon.at(values.decisions, 0)
-
-        # SARSA learns from the action that comes next. The other rules learn first, and so choose better.
-        if not learner.needs_next_action:
-            self._learn(row, legal, _NONE, epsilon)
-        action = self._choose(row, legal, forced, epsilon, unseen)
-        if learner.needs_next_action:
-            self._learn(row, legal, action, epsilon)
-
-        learner.begin(row, action, legal)
-        values.decisions += learner.learns
-        self._action, self._earned, self.decided = action, 0.0, True
-        self._legal = legal
-        self._serial += 1
+    def _restart_clock(self, seconds: float, early: bool) -> None:
         self._elapsed = _UNTIMED if seconds == _UNTIMED else 0.0
-        # Keep the remainder, or 144 fps would decide less often than 30 fps.
-        slack = values.interval * _SLACK
-        self._waited = 0.0 if early else (self._waited + 2 * slack) % values.interval - 2 * slack
+        if seconds != _UNTIMED and not self._playing:
+            self._playing, self._waited = True, self._core.arrive()
+        elif early:
+            self._waited = 0.0
+        else:  # keep the remainder, or 144 fps would decide less often than 30 fps
+            slack = self._core.interval * _SLACK
+            self._waited = (self._waited + 2 * slack) % self._core.interval - 2 * slack
 
-    def _meet(self, row: int) -> int:
-        return self._values.add() if row == 0 and self._learner.learns else row
+    def _discount(self) -> float:
+        """On what follows the decision in effect."""
+        if self._action is None:
+            return _NO_LESSON
+        if self._elapsed == _UNTIMED:
+            return self._core.gamma
+        if self._elapsed == 0 and self._earned == 0 and self._agent.is_unchanged():
+            return _NO_LESSON  # a paused game: every action would seem worth as much as the best
+        return float(self._core.gamma ** (self._elapsed / self._core.interval))
 
-    def _choose(self, row: int, legal: bytes, forced: int, epsilon: float, unseen: bool) -> int:
-        values = self._values
-        if forced != _NONE:
-            self._why = _FORCED
-            return forced
-        # One random number serves twice: whether to explore and, stretched back to [0, 1), which action.
-        roll = 0.0 if self._first_tie and self._skill == 1 else self._dice.roll()
-        if self._learner.curious and epsilon and not unseen:
-            untried = self._learner.untried(row, legal)
-            if untried is not None:
-                self._why = _EXPLORED
-                return values.choose(row, untried, 0.0, roll)
-        if roll < epsilon:
-            self._why = _EXPLORED
-            return values.choose(row, legal, 0.0, roll / epsilon)
-        action = values.choose(row, legal, self._skill, (roll - epsilon) / (1 - epsilon))
-        self._why = _UNSEEN if unseen else _BEST
-        if self._skill < 1:
-            if values.q[row * values.width + action] < values.best_value(row, legal):
-                self._why = _MISTAKE
-            elif self._first_tie and self._skill:
-                return values.choose(row, legal, 1.0, 0.0)
-        return action
+    def _report(self, discount: float, next_state: Plain, next_legal: bytes | None) -> None:
+        """The decision in effect is over: tell the listener, and leave a way for late rewards to find it."""
+        if discount == _NO_LESSON:
+            return
+        transition = None
+        if self._listener is not None and self._heard is not None:
+            state, forced, suggestion = self._heard
+            transition = Transition(
+                state, self._action, self._earned, discount, next_state, next_legal, self._legal, forced, suggestion
+            )
+            self._listener.hear(transition, 1.0 if self._elapsed == _UNTIMED else self._elapsed / self._core.interval)
+        if self._receipt is not None:
+            self._receipt.mark = self._agent.mark() if self._agent.learns else None
+            self._receipt.transition = transition
 
-    def _learn(self, row: int, legal: bytes, next_action: int, epsilon: float) -> None:
-        if self._action != _NONE and self._learner.learns:
-            discount = self._values.gamma
-            if self._elapsed != _UNTIMED:
-                discount = discount ** (self._elapsed / self._values.interval)
-            self._td_error = self._learner.learn(self._earned, discount, row, legal, next_action, epsilon)
+    def _close(self, state: object, reward: float, legal: bytes | None) -> None:
+        self._made()
+        self._core.enter()
+        try:
+            self._finish(state, None, reward, legal)
+        finally:
+            self._core.busy = False
 
-    def _finish(self, row: int, reward: float, legal: bytes) -> None:
-        if self._action != _NONE:
-            self._earned += reward
-            self._learn(row, legal, _NONE, self._epsilon.at(self._values.decisions, 0))
-            self._abandon()
+    def _finish(self, state: object, batch: object, reward: float, legal: bytes | None) -> None:
+        if self._action is None:
+            return
+        heard = None if legal is None else self._look(state, batch)
+        self._earned += reward
+        discount = 0.0 if legal is None else self._discount()
+        if self._receipt is not None or self._listener is not None:
+            self._report(discount, heard, legal)
+        self._agent.finish(self._earned, discount, legal)
+        self._leave()
 
-    def _abandon(self) -> None:
-        """Leave the episode without learning from the decision in effect."""
-        self._action, self.decided = _NONE, False
-        self._learner.finish()
+    def _leave(self) -> None:
+        if self._playing:
+            self._core.leave()
+        self._action = self._receipt = self._heard = None
+        self._playing = self.decided = False
+
+    def _pack_life(self) -> Record:
+        return {
+            "action": None if self._action is None else self._core.actions.labels(self._action),
+            "legal": self._legal,
+            "earned": self._earned,
+            "elapsed": self._elapsed,
+            "waited": self._waited,
+            "long_frames": self._long_frames,
+            "arrivals": self._core.arrivals if self._playing else 0,
+            "decided": self.decided,
+            "agent": self._agent.pack(self._action is not None),
+        }
+
+    def _read_life(self, record: Record, agent: Agent, marks: list[Plain]) -> tuple[Plain, ...]:
+        """Check a record and restore a new agent from it. Returns the arguments of `_resume`."""
+        actions = agent.core.actions
+        action = None if record["action"] is None else actions.checked(record["action"])
+        agent.restore(record["agent"], action, marks)
+        elapsed = finite(record["elapsed"], "elapsed")
+        return (
+            agent,
+            action,
+            actions.checked_mask(record["legal"]),
+            finite(record["earned"], "earned"),
+            _UNTIMED if elapsed < 0 else elapsed,
+            min(number(record["waited"], "waited"), agent.core.interval),
+            whole(record["long_frames"], "long_frames", 0, _LONG_FRAMES_IN_A_ROW),
+            whole(record["arrivals"], "arrivals"),
+            bool(record["decided"]),
+        )
+
+    def _resume(
+        self, agent: Agent, action: Action, legal: bytes, earned: float, elapsed: float, waited: float,
+        long_frames: int, arrivals: int, decided: bool,
+    ) -> None:  # fmt: skip
+        self._leave()
+        self._agent, self._core, self._action, self._legal, self.decided = agent, agent.core, action, legal, decided
+        self._earned, self._elapsed, self._waited, self._long_frames = earned, elapsed, waited, long_frames
+        if arrivals and action is not None:
+            self._playing = True
+            self._core.playing += 1
+            self._core.arrivals = arrivals
+
+
+def listen(npc: Ticker, listener: Listener | None, in_place_of: Listener | None = None) -> None:
+    """Tell `listener` of every transition from the next decision on."""
+    if in_place_of is None or npc._listener is in_place_of:
+        npc._listener, npc._heard = listener, None
 
 
 def tick_all(
-    npcs: list[Controller], rows: Any, unmet: dict[int, Any], rewards: Any, dt: Any, masks: Any, chosen: Any
+    leader: Ticker, npcs: list[Ticker], places: np.ndarray | None, states: States, rewards: Buffer, dt: object,
+    masks: list[bytes] | None, forced: list[Action] | None, suggested: list[Action] | None,
+    decide: list[bool] | None, columns: Buffer,
+) -> None:  # fmt: skip
+    """Tick a crowd's NPCs in turn, or those at `places`. It stands here so that the compiler can inline the tick.
+
+    The leader never plays: it looks at all the states at once, and keeps the crowd's time.
+    """
+    core = leader._core
+    seconds = leader._seconds(dt)
+    everything = core.actions.everything
+    active: Buffer = None if places is None else places.data
+    count = len(npcs) if places is None else len(places)
+    core.enter()
+    try:
+        if seconds != _UNTIMED:  # only those who will decide read their states
+            due = []
+            for turn in range(count):
+                at = turn if active is None else active[turn]
+                npc, legal = npcs[at], everything if masks is None else masks[at]
+                urged = decide is not None and decide[at]
+                if urged or npc._is_due(seconds) or npc._must_decide(seconds, legal, forced and forced[at]):
+                    due.append(at)
+            places = np.array(due, np.int64)
+        batch = leader._agent.look_many(states, places)
+        for turn in range(count):
+            at = turn if active is None else active[turn]
+            npc = npcs[at]
+            npc._step(
+                None if npc._listener is None else states[at],
+                batch,
+                rewards[at],
+                seconds,
+                everything if masks is None else masks[at],
+                None if forced is None else forced[at],
+                None if suggested is None else suggested[at],
+                decide is not None and decide[at],
+            )
+            columns[at] = npc._agent.column
+        leader._pass(seconds)
+    finally:
+        core.busy = False
+
+
+def finish_all(
+    leader: Ticker, npcs: list[Ticker], states: States | None, rewards: Buffer, masks: list[bytes] | None
 ) -> None:
-    """Tick each controller of a crowd in turn. It stands here so that the compiler can inline the tick."""
-    seconds = _seconds(dt)
-    for at in range(len(npcs)):
-        npc = npcs[at]
-        legal = npc._values.actions.everything if masks is None else masks[at]
-        early = npc._must_decide(seconds, legal, _NONE)
-        if early or npc._is_due(seconds):
-            # An NPC earlier in the crowd may just have met the same new state.
-            row = rows[at] or npc._values.find_key(unmet[at])
-            npc._decide(row, rewards[at], seconds, legal, _NONE, early)
-        else:
-            npc._hold(rewards[at], seconds)
-        chosen[at] = npc._action
+    """End each NPC's episode in turn or, given states, interrupt it."""
+    core = leader._core
+    core.enter()
+    try:
+        batch = None
+        if states is not None:
+            playing = [at for at in range(len(npcs)) if npcs[at]._action is not None]
+            batch = leader._agent.look_many(states, np.array(playing, np.int64))
+        for at in range(len(npcs)):
+            npc = npcs[at]
+            if states is None:
+                npc._finish(None, None, rewards[at], None)
+            else:
+                state = None if npc._listener is None else states[at]
+                npc._finish(state, batch, rewards[at], core.actions.everything if masks is None else masks[at])
+    finally:
+        core.busy = False
 
 
-def finish_all(npcs: list[Controller], rows: Any, unmet: dict[int, Any] | None, rewards: Any, masks: Any) -> None:
-    """End each controller's episode in turn or, given `unmet`, interrupt it in its row."""
-    for at in range(len(npcs)):
-        npc = npcs[at]
-        if npc._action != _NONE:
-            row = 0 if unmet is None else npc._meet(rows[at] or npc._values.find_key(unmet[at]))
-            npc._finish(row, rewards[at], npc._values.actions.everything if masks is None else masks[at])
+def actions_in_effect(npcs: list[Ticker]) -> list[Action]:
+    return [npc._action for npc in npcs]

@@ -1,1 +1,1 @@
-"""Policy files and snapshots: the envelope, safe writing and loading."""
+"""Policy files and snapshots: the envelope and safe writing."""

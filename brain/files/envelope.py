@@ -1,36 +1,38 @@
-"""The envelope of a policy file (magic, version, length, checksum, msgpack), and writing one safely."""
+"""The envelope of policy files and snapshots: magic, version, checksum, length and a msgpack body."""
 
 from __future__ import annotations
 
-import os
 import struct
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import msgpack
 import numpy as np
 
-from ..support.checks import MAX_FILE_BYTES
+from ..support.checks import MAX_FILE_BYTES, Record
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 MAGIC = b"NPCBRAIN"
-VERSION = 1
+VERSION = 2
 HEADER = struct.Struct("<8sIIQ")  # magic, version, CRC-32 of the body, length of the body
 _BIG_INTEGER = 1  # a msgpack extension type
 
 
 class PolicyFileError(ValueError):
-    """A policy file is damaged, foreign, too large or from a newer release."""
+    """A policy file or a snapshot is damaged, foreign, too large or from a newer release."""
 
 
-def seal(record: dict[str, Any]) -> bytes:
+def seal(record: Record, version: int = VERSION) -> bytes:
     body = msgpack.packb(record, default=_pack_other, unicode_errors="surrogatepass")
     check_size(HEADER.size + len(body))
-    return b"".join([HEADER.pack(MAGIC, VERSION, zlib.crc32(body), len(body)), body])
+    return b"".join([HEADER.pack(MAGIC, version, zlib.crc32(body), len(body)), body])
 
 
-def unseal(data: bytes) -> Any:
+def unseal(data: bytes) -> Record:
     check_size(len(data))
     check_start(data[: HEADER.size])
     _, _, checksum, length = HEADER.unpack_from(data)
@@ -39,7 +41,20 @@ def unseal(data: bytes) -> Any:
         raise PolicyFileError(f"it is truncated: {len(body):,} of {length:,} bytes are there")
     if len(body) > length or zlib.crc32(body) != checksum:
         raise PolicyFileError("it is damaged: the checksum does not match")
-    return msgpack.unpackb(body, use_list=False, ext_hook=_unpack_other, unicode_errors="surrogatepass")
+    record: Record = msgpack.unpackb(body, use_list=False, ext_hook=_unpack_other, unicode_errors="surrogatepass")
+    return record
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Whatever is wrong with what is read inside becomes one `PolicyFileError`."""
+    try:
+        yield
+    except PolicyFileError as error:
+        raise PolicyFileError(f"cannot load {name}: {error}") from None
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error) or "it cannot be unpacked"
+        raise PolicyFileError(f"cannot load {name}: it is damaged: {cause}") from None
 
 
 def check_size(size: int) -> None:
@@ -59,7 +74,7 @@ def check_start(start: bytes) -> None:
         raise PolicyFileError("it is damaged: there is no format 0")
 
 
-def raw(array: Any, dtype: str) -> Any:
+def raw(array: ArrayLike, dtype: str) -> memoryview:
     """An array as it is stored: little-endian bytes, row by row."""
     return np.ascontiguousarray(array, dtype).ravel().view(np.uint8).data
 
@@ -73,12 +88,12 @@ def within(numbers: np.ndarray, low: float, high: float) -> bool:
     return not numbers.size or bool(low <= numbers.min() and numbers.max() <= high)
 
 
-def require(condition: Any, cause: str) -> None:
+def require(condition: ArrayLike, cause: str) -> None:
     if not np.all(condition):
         raise ValueError(cause)
 
 
-def _pack_other(value: int) -> Any:
+def _pack_other(value: int) -> object:
     return msgpack.ExtType(_BIG_INTEGER, value.to_bytes(value.bit_length() // 8 + 1, "little", signed=True))
 
 
@@ -86,30 +101,3 @@ def _unpack_other(kind: int, data: bytes) -> int:
     if kind != _BIG_INTEGER:
         raise ValueError(f"unknown extension type {kind}")
     return int.from_bytes(data, "little", signed=True)
-
-
-@contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[str]:
-    """Yield a path beside `path` to write to; once it is written and synced, it takes the place of `path`."""
-    target = os.path.realpath(path)
-    folder, name = os.path.split(target)
-    draft = os.path.join(folder, f".{name[:100]}.{os.urandom(6).hex()}.tmp")
-    try:
-        with open(draft, "xb") as file:
-            with suppress(FileNotFoundError):
-                os.chmod(draft, os.stat(target).st_mode & 0o777 | 0o600)
-            yield draft
-            os.fsync(file.fileno())
-        os.replace(draft, target)
-    except OSError as error:
-        if error.errno is None:
-            raise
-        raise type(error)(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        with suppress(OSError):
-            os.unlink(draft)
-
-
-def write(path: str | os.PathLike[str], data: bytes) -> None:
-    with replacing(path) as draft, open(draft, "wb") as file:
-        file.write(data)

@@ -1,1 +1,1 @@
-"""A small neural network behind the same controllers, on NumPy alone."""
+"""`DQN` and `ActorCritic`: small neural networks on NumPy alone. What they learn towards is in `targets`."""

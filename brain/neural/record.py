@@ -1,84 +1,100 @@
-"""A network, to and from the record in a file. What is read is checked: it may be a stranger's."""
+"""A neural policy, to and from the record in a file. What is read is checked: it may be a stranger's."""
 
 from __future__ import annotations
 
-from typing import Any
+from dataclasses import asdict
 
 import numpy as np
 
 from ..files.envelope import array, raw, require, within
-from ..policy.record import pack_settings
-from ..support.checks import finite, fraction, whole
-from .inputs import Inputs
+from ..support.checks import Record, finite, fraction, whole
+from .heads import Heads
 from .layers import weight_count
-from .trainer import NetworkValues, Settings
-
-_LARGEST_WEIGHT = 1e6
-
-
-def pack_network(values: NetworkValues, slim: bool) -> dict[str, Any]:
-    settings = {name: np.array(setting).tolist() for name, setting in vars(values.settings).items()}
-    return pack_settings("dqn", values, values.inputs.features) | {
-        "settings": settings,
-        "weights": raw(values.target.flat, "<f4"),
-        "moments": raw(values.inputs.moments, "<f8"),
-        "inputs_seen": values.inputs.seen,
-        "unit": values.unit,
-        "largest_reward": values.largest_reward,
-        "rewards_seen": values.rewards_seen,
-        "steps": values.steps,
-        "caution": values.caution,
-        "training": None if slim else _pack_training(values),
-    }
+from .replay import Replay
+from .settings import Settings
+from .trainer import Trainer, shapes
 
 
-def _pack_training(values: NetworkValues) -> dict[str, Any]:
-    added, optimiser = values.replay.added, values.optimiser
-    records = values.replay.records[: min(added, values.replay.capacity)].copy()
-    records["successor"][records["successor"] >= len(records)] = -1  # a game may tick on another thread
+def pack_network(trainer: Trainer, slim: bool) -> Record:
+    replay, clock, rewards = trainer.replay, trainer.clock, trainer.rewards
+    training = None
+    if not slim:
+        added = replay.added
+        records = replay.records[: min(added, replay.capacity)].view(np.uint8).copy().view(replay.records.dtype)
+        records["successor"][records["successor"] >= len(records)] = -1  # a game may tick on another thread
+        training = {"added": added, "replay": records.view(np.uint8).data, "delay": replay.delay}
+        training |= {"clock": (clock.owed, clock.allowed, clock.now), "measure_at": trainer.measure_at}
     return {
-        "vectors": raw([values.online.flat, values.backup, optimiser.mean, optimiser.square], "<f4"),
-        "adam_steps": optimiser.steps,
-        "added": added,
-        "replay": records.tobytes(),
+        "settings": asdict(trainer.settings),
+        "networks": {name: student.pack(slim) for name, student in trainer.students.copy().items()},
+        "moments": raw(trainer.inputs.moments.copy(), "<f8"),
+        "rewards": {"mean": rewards.mean, "count": rewards.count, "largest": rewards.largest},
+        "untried": sorted(trainer.untried.copy()),
+        "ventures": list(trainer.ventures),
+        "noise": trainer.noise,
+        "fit": trainer.fit,
+        "temperature": trainer.actor and trainer.actor.temperature,
+        "steps": trainer.steps,
+        "caution": trainer.caution,
+        "missed": trainer.missed_without_memory() if slim else trainer.missed,
+        "training": training,
     }
 
 
-def check_shapes(record: dict[str, Any], actions: Any, features: Any) -> None:
-    """Before the network is made, so that a small file cannot ask for a large one."""
-    sizes = Inputs(features).size, *Settings(**record["settings"]).hidden, len(actions)
-    require(len(record["weights"]) == 4 * weight_count(sizes), "its weights do not fit its layers")
+def check_shapes(record: Record, inputs: int, heads: Heads, settings: Settings) -> None:
+    """Before the networks are made, so that a small file cannot ask for large ones."""
+    for name, (sizes, copies) in shapes(inputs, heads, settings).items():
+        if name != "mimic" or name in record["networks"]:
+            size = len(record["networks"][name]["weights"])
+            require(size == 4 * copies * weight_count(sizes), "its weights do not fit its layers")
 
 
-def unpack_network(values: NetworkValues, record: dict[str, Any]) -> None:
-    weights, inputs = array(record["weights"], "<f4", -1), values.inputs
+def unpack_network(trainer: Trainer, record: Record) -> None:
+    if "mimic" in record["networks"]:
+        trainer.mimic = trainer.enrol("mimic", np.random.default_rng(0))
+    for name, student in trainer.students.items():
+        student.restore(record["networks"][name])
+    inputs, rewards = trainer.inputs, trainer.rewards
     inputs.moments[:] = array(record["moments"], "<f8", 2, inputs.size)
-    require(within(weights, -_LARGEST_WEIGHT, _LARGEST_WEIGHT), "a weight is not finite")
     require([within(inputs.moments[0], -1e16, 1e16), within(inputs.moments[1], 0, 1e32)], "a scale is out of range")
-    values.online.flat[:] = values.target.flat[:] = values.backup[:] = weights
-    inputs.seen, values.rewards_seen, values.steps = (
-        whole(record[n], n) for n in ("inputs_seen", "rewards_seen", "steps")
-    )
-    values.unit, values.caution = abs(finite(record["unit"], "unit")), fraction(record["caution"], "caution")
-    values.largest_reward = finite(record["largest_reward"], "largest_reward")
     inputs.rescale()
-    if (training := record["training"]) is None:
-        return
-    vectors, replay, optimiser = array(training["vectors"], "<f4", 4, len(weights)), values.replay, values.optimiser
-    replay.added, optimiser.steps = whole(training["added"], "added"), whole(training["adam_steps"], "adam_steps")
-    replay.adopt(np.frombuffer(training["replay"], replay.records.dtype).reshape(len(replay)).copy())
-    require(
-        [
-            within(vectors[:2], -_LARGEST_WEIGHT, _LARGEST_WEIGHT),
-            within(vectors[2], -1e15, 1e15),
-            within(vectors[3], 0, 1e30),
-            within(replay.state, -1e16, 1e16),
-            within(replay.next_state, -1e16, 1e16),
-            within(replay.action, 0, values.width - 1),
-            within(replay.reward, -1e250, 1e250),
-            within(replay.discount, 0, 1),
-            within(replay.successor, -1, len(replay) - 1),
-        ],
-        "its training state has a number out of range",
-    )
-    values.online.flat[:], values.backup[:], optimiser.mean[:], optimiser.square[:] = vectors
+    rewards.mean, rewards.count = _size(record["rewards"]["mean"]), whole(record["rewards"]["count"], "a count")
+    rewards.set_largest([_size(size) for size in record["rewards"]["largest"]])
+    trainer.untried = {whole(output, "an output", 1, trainer.heads.width - 1) for output in record["untried"]}
+    require(len(record["ventures"]) == len(trainer.ventures), "its counts do not fit its actions")
+    trainer.ventures = [whole(count, "a count") for count in record["ventures"]]
+    trainer.noise, trainer.fit = float(record["noise"]), float(record["fit"])
+    require(within(np.array([trainer.noise, trainer.fit]), 0, 1e250), "its errors are out of range")
+    trainer.steps, trainer.missed = whole(record["steps"], "steps"), whole(record["missed"], "missed")
+    trainer.caution = fraction(record["caution"], "caution")
+    if trainer.actor is not None:
+        trainer.actor.temperature = fraction(record["temperature"], "temperature")
+    if (training := record["training"]) is not None:
+        _unpack_replay(trainer.replay, training)
+        trainer.masked = not trainer.replay.records["legal"].all()
+        trainer.measure_at = whole(training["measure_at"], "measure_at")
+        owed, allowed, trainer.clock.now = (finite(each, "its clock") for each in training["clock"])
+        require([-1 < owed < 100, -1 < allowed < 100, owed < 1 or len(trainer.replay)], "its clock is out of range")
+        trainer.clock.owed, trainer.clock.allowed = owed, allowed
+
+
+def _size(number: object) -> float:
+    return abs(finite(number, "a size"))
+
+
+def _unpack_replay(replay: Replay, training: Record) -> None:
+    replay.added, replay.delay = whole(training["added"], "added"), _size(training["delay"])
+    replay.adopt(np.frombuffer(bytearray(training["replay"]), replay.records.dtype).reshape(len(replay)))
+    records, last = replay.records, replay.heads.width - 1
+    limits = {
+        "states": (-1e16, 1e16),
+        "legal": (0, 1),
+        "chosen": (1, last),
+        "suggested_chosen": (1, last),
+        "amounts": (-1.001, 1.001),
+        "suggested_amounts": (-1.001, 1.001),
+        "reward": (-1e250, 1e250),
+        "discount": (0, 1),
+        "successor": (-1, len(replay) - 1),
+    }
+    require([within(records[name], *limit) for name, limit in limits.items()], "its memory has a number out of range")

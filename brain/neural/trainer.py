@@ -1,164 +1,213 @@
-"""A network's values, and the gradient step that improves them."""
+"""A neural policy's networks and memory, and the gradient step that improves them."""
 
 from __future__ import annotations
 
+import os
 import warnings
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ..policy.values import Values
-from ..support.buffers import filled, grown
-from ..support.checks import fraction, positive, show, whole
+from ..policy.core import Core
+from ..policy.transition import Transition
+from . import scaling, targets
+from .actor import Actor, with_amounts
+from .clock import TrainingClock
+from .heads import Heads
 from .inputs import Inputs
-from .layers import Adam, Network, weight_count
 from .replay import Replay
+from .settings import WARM_UP, Settings
+from .student import Student
 
-MAX_WEIGHTS = 50_000_000
-_STEPS_PER_CROWD_TICK = 8
-_RESCALE_EVERY = 64  # transitions
-_BACKUP_EVERY = 256  # gradient steps
-
-
-@dataclass(frozen=True)
-class Settings:
-    hidden: tuple[int, ...]
-    learning_rate: float
-    batch: int
-    memory: int
-    n_steps: int
-    train_every: int
-    tau: float
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.hidden, tuple) or len(self.hidden) > 16:
-            raise TypeError(f"hidden must be up to 16 layer sizes, as in (64, 64); got {show(self.hidden)}")
-        for size in self.hidden:
-            whole(size, "a hidden layer's size", 1, 4096)
-        positive(fraction(self.learning_rate, "learning_rate"), "learning_rate")
-        whole(self.batch, "batch", 1, 4096)
-        whole(self.memory, "memory", _RESCALE_EVERY, 100_000_000)
-        whole(self.n_steps, "n_steps", 1, 64)
-        whole(self.train_every, "train_every", 1)
-        positive(fraction(self.tau, "tau"), "tau")
+_SCALE_SAMPLE, _SCALE_GROWTH = 1024, 1.25  # inputs are measured again each time experience has grown so much
+_LARGEST_STRETCH = 4.0  # beyond this the old scale was no good, and what was learned on it is not worth keeping
+MOST_MISSED = 20_000  # transitions that a memory must regain before training is back at about half speed
+_DIVERGED = 100  # times what the rewards could add up to
+_ACTOR_EVERY = 2  # critic steps
+_MIMIC_RATE, _MIMIC_DECAY, _MIMIC_HALVING = 1e-2, 0.02, 3000
+_NOISE_MEMORY = 1000  # transitions
+X = {k[2:]: float(v) for k, v in os.environ.items() if k.startswith("X_")}
 
 
-class NetworkValues(Values):
-    """Its rows are scratch: row 1 onwards hold the states that were last looked up."""
+def shapes(inputs: int, heads: Heads, settings: Settings) -> dict[str, tuple[tuple[int, ...], int]]:
+    """Each network's layer sizes and copies. The mimic learns what the script would do."""
+    amounts, hidden = len(heads.smooth), settings.hidden
+    twins = 2 if amounts and settings.algorithm != "ddpg" else 1
+    actor = ((inputs, *hidden, amounts * (2 if settings.algorithm == "sac" else 1)), 1)
+    critic, mimic = ((inputs + amounts, *hidden, heads.width), twins), ((inputs, *hidden, heads.width + amounts), 1)
+    return {"critic": critic, "mimic": mimic} | ({"actor": actor} if amounts else {})
 
-    def __init__(
-        self, actions: Any, inputs: Inputs, gamma: float, interval: float, seed: int | None, settings: Settings
-    ) -> None:
-        super().__init__(actions, gamma, interval, seed)
-        self.inputs, self.settings = inputs, settings
-        sizes = inputs.size, *settings.hidden, self.width
-        whole(weight_count(sizes), "the number of weights", 1, MAX_WEIGHTS)
-        self.online, self.target, self._slope = Network(sizes), Network(sizes), Network(sizes)
-        self.online.randomise(np.random.default_rng(self.dice.seed))
-        self.target.flat[:] = self.online.flat
-        self.backup = self.online.flat.copy()
-        self.optimiser, self.replay = Adam(len(self.backup)), Replay(settings.memory, inputs.size, self.width)
-        self.unit, self.rewards_seen = 0.0, 0  # the network counts in units of the mean size of a reward
-        self.largest_reward, self.steps = 0.0, 0
+
+class Trainer:
+    def __init__(self, core: Core, inputs: Inputs, settings: Settings) -> None:
+        self.core, self.inputs, self.settings = core, inputs, settings
+        self.heads = heads = Heads(core.actions)
+        self.students: dict[str, Student] = {}
+        generator = np.random.default_rng(core.stream.seed)
+        self.critic = self.enrol("critic", generator)
+        self.mimic: Student | None = None  # made at the first suggestion
+        self.actor = None
+        if heads.smooth and settings.algorithm:
+            self.actor = Actor(settings.algorithm, self.enrol("actor", generator), heads, core.stream)
+        self.replay = Replay(settings.memory, inputs.size, heads)
+        self.rewards, self.clock = scaling.RewardScale(), TrainingClock(1 / settings.train_every)
+        self.steps = 0
+        self.missed = 0  # transitions learned from, but left behind by a slim file or a change of shape
+        self.measure_at = WARM_UP
         self.caution = 1.0  # halved by each divergence
-        self._steps_allowed = 0
-        self._vectors: Any = ()
-        self.q = self._cells = filled(2 * self.width, np.float64)
+        self.masked = False  # whether any action has been illegal
+        self.untried = set(range(1, heads.width))  # outputs
+        self.ventures = [0] * (heads.width + len(heads.smooth))  # tries against the script, by output and amount
+        self.noise = 0.0  # the mean squared TD error of new transitions
+        self.fit = 0.0  # that of replayed ones
+        self.variety = 0.0
+        # Values add up over about 1 / (1 - gamma) rewards, which mostly cancel.
+        self._horizon = 0.5 / max(1 - core.gamma, 1e-3) ** 0.5 if settings.normalised else 1.0
 
-    def find(self, state: Any) -> int:
-        return self.find_key(self.inputs.encode(state))
+    @property
+    def unit(self) -> float:
+        """What the critic's outputs are multiplied by to give values."""
+        return float(self.rewards.mean * self._horizon)
 
-    def find_key(self, key: Any) -> int:
-        self._vectors, self._steps_allowed = (key,), 1
-        # Plain floats from here on: for one row they are quicker than NumPy's conversions.
-        q, unit = self._cells, self.unit
-        for cell, value in enumerate(self._outputs(key).tolist(), self.width):
-            q[cell] = value * unit
-        return 1
+    def enrol(self, name: str, generator: np.random.Generator) -> Student:
+        sizes, copies = shapes(self.inputs.size, self.heads, self.settings)[name]
+        student = self.students[name] = Student(sizes, copies, self.settings.normalised or name == "mimic", generator)
+        return student
 
-    def find_many(self, states: Any, rows: Any, adding: bool) -> dict[int, Any]:
-        self._vectors, self._steps_allowed = self.inputs.encode_many(states), _STEPS_PER_CROWD_TICK
-        end = (len(states) + 1) * self.width
-        self.q = self._cells = grown(self._cells, end)
-        np.asarray(self._cells)[self.width : end] = self._outputs(self._vectors).ravel() * np.float64(self.unit)
-        np.asarray(rows)[:] = np.arange(1, len(states) + 1)
-        return {}
+    def remember(self, transition: Transition, before: int) -> int:
+        """As `Replay.add`."""
+        if transition.suggestion is not None and self.mimic is None:
+            self.mimic = self.enrol("mimic", np.random.default_rng(int(self.core.stream.roll() * 2**53)))
+        number = self.replay.add(transition, before)
+        self.rewards.note(transition.reward, transition.reward)
+        self.masked = self.masked or 0 in (transition.next_legal or b"")
+        if self.untried:
+            self.untried.difference_update(transition.action[0])
+        if number + 1 >= WARM_UP:
+            self.clock.earn()
+        return number
 
-    def key(self, row: int) -> Any:
-        return self._vectors[row - 1]
+    def note_error(self, td_error: float) -> None:
+        size = min(abs(td_error), self.rewards.cap)
+        self.noise += (size * size - self.noise) / min(self.missed + self.replay.added, _NOISE_MEMORY)
 
-    def words(self, key: Any) -> str:
-        return self.inputs.words(key)
+    def credit(self, number: int, amount: float) -> None:
+        if not self.replay.holds(number):
+            warnings.warn(
+                f"a late reward came after its decision had left the replay memory of {self.replay.capacity:,}, "
+                "and was dropped. Give the policy a larger memory=.",
+                stacklevel=2,
+            )
+        elif amount:
+            self.rewards.note(amount, self.replay.credit(number, amount))
 
-    def row_visits(self, row: int) -> None:
-        return None
-
-    def set_gamma(self, gamma: float) -> None:
-        if gamma != self.gamma:
-            raise ValueError("a DQN's gamma is fixed, because its replay memory holds discounts; make a new one")
-
-    def _outputs(self, vectors: np.ndarray) -> np.ndarray:
-        # The target network plays: as an average of recent weights, it has no bad moments.
-        return self.target.activations(self.inputs.scaled(vectors))[-1]
-
-    def note_reward(self, reward: float) -> None:
-        if reward:
-            self.rewards_seen += 1
-            self.largest_reward = max(self.largest_reward, abs(reward))
-            self.unit += (abs(reward) - self.unit) / self.rewards_seen
-
-    def practise(self) -> None:
-        """Called after each transition is stored. The work is a gradient step at most, so no frame stalls."""
-        replay = self.replay
-        if replay.added % _RESCALE_EVERY == 0:
-            self.inputs.observe(replay.state[np.arange(replay.added - _RESCALE_EVERY, replay.added) % replay.capacity])
-        due = replay.added % self.settings.train_every == 0 and replay.added >= _RESCALE_EVERY
-        if due and self.unit and self._steps_allowed:
-            self._steps_allowed -= 1
-            self.step()
+    def measure_inputs(self) -> None:
+        inputs, held = self.inputs, len(self.replay)
+        self.measure_at = int(self.replay.added * _SCALE_GROWTH) + WARM_UP
+        sample = self.replay.records["states"][: held : 1 + held // _SCALE_SAMPLE, 0]
+        measured = scaling.moments(sample, inputs.moments)
+        if held < self.missed:  # too little to judge by, except for an input that is new
+            measured = np.where(inputs.moments[1] == 0, measured, inputs.moments)
+        centre, scale = inputs.centre, inputs.scale
+        inputs.moments[:] = measured
+        inputs.rescale()
+        stretch, shift = scale / inputs.scale, (inputs.centre - centre) * scale
+        kept = (stretch < _LARGEST_STRETCH) & (stretch > 1 / _LARGEST_STRETCH) & (abs(shift) < _LARGEST_STRETCH)
+        if self.steps:
+            for student in self.students.values():
+                student.follow_inputs(np.where(kept, stretch, 1), np.where(kept, shift, 0))
 
     def step(self) -> None:
-        settings, steps = self.settings, self.steps
-        self.steps += 1
+        if self.replay.added >= self.measure_at:
+            self.measure_inputs()
+        if not self.unit and self.mimic is None:
+            return
+        places = self.replay.pick(self.core.stream.rolls(self.settings.batch))
+        batch = self.replay.records.take(places)
         with np.errstate(all="ignore"):
-            largest = self.measure_slope(self.replay.pick(self.dice.rolls(settings.batch)))
-            slope = self._slope.flat
-            possible = self.largest_reward / self.unit / max(1 - self.gamma, 1e-4)
-            # NaN fails these comparisons too.
-            if not (largest < 100 * possible and slope.dot(slope) < 1e30):
-                self._recover()
-                return
-            if steps % _BACKUP_EVERY == 0:
-                self.backup[:] = self.target.flat
-            # The rate falls, to a tenth at most, so that a good policy stays good and can still adapt.
-            rate = settings.learning_rate * self.caution * max(0.1, 1 / (1 + steps / 4000))
-            self.optimiser.step(self.online.flat, slope, rate)
-        self.target.flat += settings.tau * (self.online.flat - self.target.flat)
+            sound = not self.unit or self.learn_values(places, batch)
+            if self.mimic is not None and batch["suggested"].any():
+                sound &= self.learn_script(self.mimic, batch)
+        if not sound:
+            self.recover()
 
-    def measure_slope(self, first: np.ndarray) -> float:
-        """Leave the squared error's slope for these transitions in `_slope`. Returns the largest value met."""
-        replay, size = self.replay, len(first)
-        each = np.arange(size)
-        reward, discount, last = replay.follow(first, self.settings.n_steps)
-        vectors = self.inputs.scaled(np.concatenate((replay.state[first], replay.next_state[last])))
-        activations = self.online.activations(vectors)
-        values = activations[-1]
-        # Double Q-learning: the online network picks the next action, and the target network prices it.
-        best = np.where(replay.legal[last], values[size:], -np.inf).argmax(axis=1)
-        future_value = self.target.activations(vectors[size:])[-1][each, best]
-        action = replay.action[first]
-        td_error = reward / self.unit + discount * future_value - values[each, action]
-        slope = np.zeros((size, self.width), values.dtype)
-        slope[each, action] = td_error / -size
-        self.online.backpropagate(activations, slope, self._slope)
-        return float(np.abs(values).max())
+    def missed_without_memory(self) -> int:
+        return min(self.missed + len(self.replay), MOST_MISSED)
 
-    def _recover(self) -> None:
-        self.online.flat[:] = self.target.flat[:] = self.backup
-        self.optimiser, self.caution = Adam(len(self.backup)), self.caution / 2
+    def pace(self) -> float:
+        """A memory that holds little of what was learned would soon overwrite the rest."""
+        held = len(self.replay)
+        return self.caution * (held / (held + self.missed)) ** X.get("PACE", 2)
+
+    def learn_values(self, places: np.ndarray, batch: np.ndarray) -> bool:
+        settings, unit, size = self.settings, self.unit, len(places)
+        reward, discount, last = self.replay.follow(places, settings.n_steps, self.rewards.cap)
+        after = batch if last is places else self.replay.records.take(last)
+        inputs, next_inputs = self.inputs.scaled(np.array([batch["states"][:, 0], after["states"][:, 1]]))
+        target = (reward / unit).astype(np.float32) + discount * self.future_value(next_inputs, after["legal"])
+
+        done = self.critic.online.forward(inputs if self.actor is None else with_amounts(inputs, batch["amounts"].T))
+        weights = self.heads.weights(batch["chosen"].T)
+        error = targets.value_of(done.outputs, weights) - target
+        if not abs(done.outputs).max() < _DIVERGED * self.rewards.cap / unit / max(1 - self.core.gamma, 1e-4):
+            return False
+        self.fit += (float(error[0].dot(error[0])) / size * unit * unit - self.fit) * 0.01
+        if self.steps % 8 == 0:
+            self.variety += (float(target.var()) * unit * unit - self.variety) * 0.08
+
+        self.steps += 1
+        if X.get("LOG") and self.steps in (500, 1000, 2000, 4000, 8000, 16000, 32000, 64000):
+            print(self.steps, f"{self.noise / self.variety:.2f} {self.fit / self.variety:.2f}", end=" | ")
+        rate = (
+            settings.learning_rate * self.pace() * max(X.get("FLOOR", 0.1), 1 / (1 + self.steps / X.get("HALF", 8000)))
+        )
+        decay = self.decay()
+        tau = settings.tau * max(X.get("TFLOOR", 1), 1 / (1 + self.steps / X.get("THALF", 20000)))
+        sound = self.critic.learn(done, weights * (error / size)[:, None], rate, decay, tau)
+        if self.actor is not None and self.steps % _ACTOR_EVERY == 0:
+            sound &= self.actor.learn(
+                inputs, self.critic, rate * X.get("ARATE", 1), X.get("ADECAY", 0.1), min(1, tau * X.get("ATAU", 4))
+            )
+        return sound
+
+    def decay(self) -> float:
+        if not self.settings.normalised:
+            return 0.0
+        unexplained = min(1, self.fit / (self.variety + 1e-30))
+        return X.get("DECAY", 0.1) + min(
+            X.get("DMAX", 10), X.get("DK", 30) * unexplained ** X.get("POW", 1) / (1 + self.steps / X.get("DH", 4000))
+        )
+
+    def future_value(self, inputs: np.ndarray, legal: np.ndarray) -> np.ndarray:
+        allowed = legal.T[self.heads.mask_bytes] if self.masked or self.untried else None
+        if allowed is not None and self.untried:  # an untried choice's value is only a guess
+            known = allowed.copy()
+            known[[output - 1 for output in self.untried]] = 0
+            for start, part in zip(self.heads.starts, self.heads.parts, strict=True):
+                head = slice(start - 1, start - 1 + part.count)
+                allowed[head] = np.where(known[head].any(axis=0), known[head], allowed[head])
+        if self.actor is None:
+            picking, pricing = self.critic.online.forward(inputs), self.critic.average.forward(inputs)
+            return targets.future_value(self.heads, picking.outputs[0], pricing.outputs, allowed)
+        amounts, bonus = self.actor.next_amounts(inputs)
+        outputs = self.critic.average.forward(with_amounts(inputs, amounts)).outputs
+        return targets.future_value(self.heads, outputs[0], outputs, allowed) + bonus
+
+    def learn_script(self, mimic: Student, batch: np.ndarray) -> bool:
+        done = mimic.online.forward(self.inputs.scaled(batch["states"][:, 0]))
+        chosen, amounts = batch["suggested_chosen"].T, batch["suggested_amounts"].T
+        slope = targets.imitation_slope(self.heads, done.outputs[0], chosen, amounts)
+        slope *= batch["suggested"] / np.float32(len(batch))
+        rate = _MIMIC_RATE * self.pace() * max(0.1, 1 / (1 + mimic.steps / _MIMIC_HALVING))
+        return mimic.learn(
+            done, slope[None], rate, X.get("MDECAY", _MIMIC_DECAY), max(0.01, 1 / (1 + mimic.steps / 10))
+        )
+
+    def recover(self) -> None:
+        for student in self.students.values():
+            student.adopt(student.backup)
+        self.caution /= 2
         warnings.warn(
-            "the DQN began to diverge, so it went back to its last good weights and halved its learning rate. "
+            "the network began to diverge, so it went back to its last good weights and halved its learning rate. "
             "If this repeats, lower learning_rate or gamma.",
             RuntimeWarning,
             stacklevel=2,

@@ -1,35 +1,56 @@
-"""What every policy offers."""
+"""What every policy offers: to a game, and below that to the rest of the library."""
 
 from __future__ import annotations
 
 import os
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from ..files import envelope as container
-from ..spaces.features import Features
-from ..support.checks import fraction
-from ..table.q_learning import Learner
-from .values import Values
+from ..files import atomic, envelope
+from ..spaces.actions import ActionsGiven
+from ..spaces.features import Kinds
+from ..spaces.record import pack_actions, pack_features
+from ..support.checks import Record, fraction, number, whole
+from ..support.random_stream import RandomStream
+from .agent import Agent
+from .core import Core
+from .listing import Listing
+from .options import Options
+from .transition import Experience
+
+if TYPE_CHECKING:  # only the checker needs the default, which lets a game write `QTable` for `QTable[Any]`
+    import typing_extensions
+
+    A = typing_extensions.TypeVar("A", default=Any)
+else:
+    A = TypeVar("A")  # the type of a policy's actions
+Path = str | os.PathLike[str]
 
 
-class Policy:
+class Policy(Generic[A]):
     """What was learned. Many controllers may share one."""
 
-    _values: Values
-    curve: tuple[tuple[int, float], ...] = ()
-    """The learning curve that `train` keeps: decisions so far, and the mean return about then."""
+    __slots__ = "__weakref__", "core", "curve"  # so that setting what a policy does not have raises
+
+    kind: ClassVar[str]
+    """Its name in files."""
+
+    def __init__(self, core: Core) -> None:
+        self.core = core
+        self.curve: tuple[tuple[int, float], ...] = ()
+        """The learning curve that `train` keeps: decisions so far, and the mean return about then."""
 
     @property
-    def actions(self) -> tuple[Any, ...]:
-        return self._values.actions.members
+    def actions(self) -> Any:
+        """A tuple of the actions, the `Range`, or the parts by name."""
+        return self.core.actions.kinds()
 
     @property
-    def features(self) -> dict[str, Any] | None:
+    def features(self) -> dict[str, object] | None:
         """The features by name, or None where states are plain values."""
-        features = self._features()
-        return None if features is None else features.kinds()
+        return None if self.core.features is None else self.core.features.kinds()
 
     @property
     def gamma(self) -> float:
@@ -37,58 +58,109 @@ class Policy:
 
         After setting it, values are out of date until they have been learned again.
         """
-        return self._values.gamma
+        return self.core.gamma
 
     @gamma.setter
     def gamma(self, gamma: float) -> None:
-        self._values.set_gamma(fraction(gamma, "gamma"))
+        if fraction(gamma, "gamma") != self.core.gamma:
+            self._change_gamma(float(gamma))
 
     @property
     def interval(self) -> float:
         """The seconds between decisions, for controllers that are given `dt`."""
-        return self._values.interval
+        return self.core.interval
 
     @property
     def decisions(self) -> int:
         """How many decisions learning controllers have made with this policy."""
-        return self._values.decisions
+        return self.core.decisions
 
-    def values(self, state: Any) -> np.ndarray:
-        """The value of each action in this state, in action order. It is a copy."""
-        return self._values.row_values(self._values.find(state))
+    def values(self, state: object) -> np.ndarray:
+        """The value of each action in this state, in action order. It is a copy.
 
-    def best(self, state: Any, legal: Any = None) -> Any:
-        """The first of the best legal actions."""
-        values = self._values
-        mask = values.actions.mask(legal)
-        return values.actions.members[values.choose(values.find(state), mask, 1.0, 0.0)]
+        With parts, a table has one per combination, and a network one per choice of each part in turn.
+        """
+        raise NotImplementedError
 
-    def describe(self, state: Any) -> str:
+    def best(self, state: object, legal: object = None) -> A:
+        """What a frozen NPC would do: the first of the best legal actions, among those that have been tried."""
+        raise NotImplementedError
+
+    def describe(self, state: object) -> str:
         """The state in the features' words."""
-        return self._values.words(self._values.key(self._values.find(state)))
+        raise NotImplementedError
 
-    def save(self, path: str | os.PathLike[str], *, slim: bool = False) -> None:
+    def save(self, path: Path, *, slim: bool = False) -> None:
         """Write the policy to a file. A crash or a full disk leaves the old file whole.
 
         slim: leave out what only further learning needs (model, replay memory, optimiser).
         """
-        container.write(path, self.to_bytes(slim=slim))
+        atomic.write(path, self.to_bytes(slim=slim))
 
     def to_bytes(self, *, slim: bool = False) -> bytes:
         """What `save` writes, for a game's own save file. `brain.from_bytes` reads it."""
-        return container.seal(self._pack(slim) | {"curve": () if slim else self.curve})
+        own, version = self._pack(slim)
+        progress = {"decisions": self.decisions, "random": self.core.stream.pack(), "curve": () if slim else self.curve}
+        return envelope.seal({"kind": self.kind} | self.pack_settings() | own | progress, version)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from ..files.loading import restore
-
+    def __reduce__(self) -> tuple[Callable[..., Policy[A]], tuple[object, ...]]:
         # Given again, so that a copy has the same enum members where a file has only their names.
-        return restore, (self.to_bytes(), self.actions, self.features)
+        return _copy, (type(self), self.to_bytes(), self.actions, self.features)
 
-    def _features(self) -> Features | None:
+    # The seam. A new kind of policy fills in the methods that raise, here and above.
+
+    def make_agent(self, options: Options, stream: RandomStream) -> Agent:
+        """One NPC's agent. Options that would have no effect on this kind raise."""
         raise NotImplementedError
 
-    def _learner(self, alpha: Any, rule: str, traces: float, planning: int) -> Learner:
+    def pack_settings(self) -> Record:
+        shape = {"actions": pack_actions(self.core.actions), "features": pack_features(self.core.features)}
+        return shape | {"gamma": self.gamma, "interval": self.interval}
+
+    @classmethod
+    def unpack(cls, record: Record, actions: ActionsGiven, features: Kinds | None) -> Policy[A]:
+        """The policy in a file's record, which may be a stranger's."""
+        policy = cls._unpack(record, actions, features)
+        policy.core.decisions = whole(record["decisions"], "decisions")
+        policy.core.stream.restore(record["random"])
+        policy.curve = tuple((whole(at, "a step"), number(mean, "a return")) for at, mean in record["curve"])
+        return policy
+
+    def blank(self, actions: ActionsGiven, features: Kinds | None, gamma: float, seed: int | None = None) -> Policy[A]:
+        """A policy of this kind and these settings that knows nothing."""
         raise NotImplementedError
 
-    def _pack(self, slim: bool) -> dict[str, Any]:
+    def inherit(self, old: Any) -> list[str]:
+        """Give a blank policy what one of its kind learned with other actions or features. Says what was lost."""
         raise NotImplementedError
+
+    def study(self, experience: Experience) -> None:
+        """Give a blank policy the best values for logged play."""
+        raise NotImplementedError
+
+    def imitate(self, experience: Experience) -> None:
+        """Teach a blank policy to take the logged actions."""
+        raise NotImplementedError
+
+    def identify(self, state: object) -> object:
+        """A hashable value that is equal for the states that this policy cannot tell apart. A bad one raises."""
+        raise NotImplementedError
+
+    def listing(self) -> Listing | None:
+        """Its states one by one, if it keeps them so."""
+        return None
+
+    def _change_gamma(self, gamma: float) -> None:
+        raise NotImplementedError
+
+    def _pack(self, slim: bool) -> tuple[Record, int]:
+        """Its own part of a file, and the oldest format that can play it."""
+        raise NotImplementedError
+
+    @classmethod
+    def _unpack(cls, packed: Record, actions: ActionsGiven, features: Kinds | None) -> Policy[A]:
+        raise NotImplementedError
+
+
+def _copy(kind: type[Policy[A]], data: bytes, actions: ActionsGiven, features: Kinds | None) -> Policy[A]:
+    return kind.unpack(envelope.unseal(data), actions, features)

@@ -8,4 +8,4 @@ cdef class Rate:
     cdef double start, end
     cdef int64_t steps
 
-    cdef double at(self, int64_t decisions, int64_t visits) except -1
+    cpdef double at(self, int64_t decisions, int64_t visits) except -1

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any
 
 from ..support.checks import fraction
-from .schedules import Decay, VisitDecay
+from .schedules import Decay, Setting, VisitDecay
 
 
 class Rate:
-    def __init__(self, setting: Any) -> None:
+    def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.by_visits = isinstance(setting, VisitDecay)
-        self.start = float(getattr(setting, "start", setting))
+        self.start = float(setting.start if isinstance(setting, (Decay, VisitDecay)) else setting)
         self.end = float(getattr(setting, "end", self.start))
         self.steps = getattr(setting, "steps", 0)
 
@@ -28,7 +27,7 @@ class Rate:
 _shared = lru_cache(maxsize=64)(Rate)  # a crowd's NPCs then read one object, which stays in the CPU's cache
 
 
-def rate(setting: Any, name: str) -> Rate:
+def rate(setting: Setting, name: str) -> Rate:
     if isinstance(setting, VisitDecay) and name != "alpha":
         raise TypeError(f"{name} takes a number or a Decay; VisitDecay is a learning rate, for alpha")
     return _shared(setting if isinstance(setting, (Decay, VisitDecay)) else fraction(setting, name))

@@ -34,5 +34,4 @@ class VisitDecay:
         fraction(self.start, "VisitDecay's start")
 
 
-ONLINE_ALPHA = 0.3
-OFFLINE_ALPHA = VisitDecay(0.3)
+Setting = float | Decay | VisitDecay

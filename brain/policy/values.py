@@ -2,64 +2,33 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
-from ..spaces.actions import Actions
 from ..support.buffers import filled
-from ..support.checks import fraction, positive
-from ..support.random_stream import Dice
 
 _INFINITY = float("inf")
+# Below full skill, an action's weight is (1 - skill) to a power from the first, for a slip, to the second.
+_SLIP, _BLUNDER = 0.5, 3.0
 
 
 class Values:
-    """What a controller needs of a policy. Action `a` of `row` is the cell `row * width + a` of `q`."""
+    """Action `a` of `row` is the cell `row * width + a` of `q`. `everything` is the mask with all legal."""
 
-    def __init__(self, actions: Any, gamma: float, interval: float, seed: int | None) -> None:
-        self.actions = Actions(actions)
-        self.width = self.actions.count
-        self.gamma = fraction(gamma, "gamma")
-        self.interval = positive(interval, "interval")
-        self.dice = Dice(seed)
-        self.decisions = 0
+    def __init__(self, everything: bytes) -> None:
+        self.everything, self.width = everything, len(everything)
         self.q = filled(self.width, np.float64)
 
-    def find(self, state: Any) -> int:
-        """The row with the state's values; 0 if the state is new. Nothing is added."""
-        raise NotImplementedError
-
-    def find_many(self, states: Any, rows: Any, adding: bool) -> dict[int, Any]:
-        """`find` for a crowd, into `rows`. Returns the keys of the new states, by position."""
-        raise NotImplementedError
-
-    def key(self, row: int) -> Any:
-        """What identifies the state just found in `row`, for as long as the policy lives."""
-        raise NotImplementedError
-
-    def find_key(self, key: Any) -> int:
-        raise NotImplementedError
-
-    def add(self) -> int:
-        """Give a row to the new state that was just looked for."""
-        raise NotImplementedError
-
-    def words(self, key: Any) -> str:
-        raise NotImplementedError
-
-    def row_visits(self, row: int) -> np.ndarray | None:
-        raise NotImplementedError
-
-    def set_gamma(self, gamma: float) -> None:
-        self.gamma = gamma
+    def show(self, values: list[float], start: int) -> None:
+        """Fill row 0, for an agent that works its values out afresh for each state."""
+        for action in range(self.width):
+            self.q[action] = values[start + action]
 
     def row_values(self, row: int) -> np.ndarray:
         return np.array([self.q[row * self.width + action] for action in range(self.width)])
 
     def best_value(self, row: int, legal: bytes) -> float:
         best = -_INFINITY
-        every = legal is self.actions.everything
+        every = legal is self.everything
         for action in range(self.width):
             if every or legal[action]:
                 best = max(best, self.q[row * self.width + action])
@@ -79,41 +48,44 @@ class Values:
 
     def choose(self, row: int, legal: bytes, skill: float, roll: float) -> int:
         """Draw a legal action: one of the best at skill 1, any at skill 0. A roll of 0 takes the first."""
-        if skill == 0 and legal is self.actions.everything:
+        every = legal is self.everything
+        if skill == 0 and every:
             chosen = int(roll * self.width)
             return min(chosen, self.width - 1)
+        best = self.best_value(row, legal)
+        if skill == 1:
+            # Sums where branches would read better: those are mispredicted, which doubles the tick's time.
+            chosen = ties = 0
+            for action in range(self.width):
+                tied = (self.q[row * self.width + action] == best) & (every or legal[action] != 0)
+                chosen += tied * action
+                ties += tied
+            if ties == 1:
+                return chosen
+        return self.draw(row, legal, best, skill, roll)
+
+    def draw(self, row: int, legal: bytes, best: float, skill: float, roll: float) -> int:
         start = row * self.width
-        best, chosen, ties = -_INFINITY, 0, 0
-        # Arithmetic where branches would read better: they are mispredicted, which doubles the tick's time.
-        every = legal is self.actions.everything
-        for action in range(self.width):
-            if every or legal[action]:
-                value = self.q[start + action]
-                chosen += (value > best) * (action - chosen)
-                ties = (value <= best) * ties + (value >= best)
-                best = max(best, value)
-        if skill == 1 and ties == 1:
-            return chosen
         # Mistakes are measured against the worst one, so the scale of the rewards does not matter.
-        blunder = 0.0
+        worst = 0.0
         if 0 < skill < 1:
             for action in range(self.width):
                 if legal[action]:
-                    blunder = max(blunder, best - self.q[start + action])
+                    worst = max(worst, best - self.q[start + action])
         total = 0.0
         for action in range(self.width):
             if legal[action]:
-                total += _weight(best - self.q[start + action], blunder, skill)
-        mark, total = roll * total, 0.0
+                total += _weight(best - self.q[start + action], worst, skill)
+        mark, total, chosen = roll * total, 0.0, 0
         for action in range(self.width):
             if legal[action]:
-                weight = _weight(best - self.q[start + action], blunder, skill)
+                weight = _weight(best - self.q[start + action], worst, skill)
                 chosen = action if (total <= mark) & (weight > 0) else chosen
                 total += weight
         return chosen
 
 
-def _weight(regret: float, blunder: float, skill: float) -> float:
-    if blunder == 0 or regret == 0:
+def _weight(regret: float, worst: float, skill: float) -> float:
+    if worst == 0 or regret == 0:
         return float((regret == 0) | (skill == 0))
-    return float((1 - skill) ** (0.5 + 2.5 * regret / blunder))
+    return float((1 - skill) ** (_SLIP + (_BLUNDER - _SLIP) * regret / worst))

@@ -1,19 +1,24 @@
 cimport cython
 
-cdef object _MASK_TYPES, _ARRAY, _TRUE, _FALSE
+from .parts cimport Part
 
 @cython.final
 cdef class Actions:
-    cdef readonly tuple members
-    cdef readonly Py_ssize_t count
-    cdef readonly dict indexes
+    cdef readonly bint named, listed
+    cdef readonly tuple parts, names, starts
+    cdef readonly Part first
     cdef readonly bytes everything
-    cdef bytearray scratch
+    cdef object make
 
-    cpdef Py_ssize_t index(self, action) except -1
+    cpdef tuple split(self, action)
+    cpdef join(self, values)
+    @cython.locals(part=Part)
+    cpdef checked(self, action)
+    @cython.locals(part=Part)
     cpdef bytes mask(self, legal)
-    @cython.locals(booleans=Py_ssize_t, action=Py_ssize_t)
-    cdef bytes from_list(self, list legal)
-    cdef bint is_mask_of_numbers(self, list legal) except -1
-    @cython.locals(seen=int, action=Py_ssize_t)
-    cpdef bytes checked(self, bytes mask)
+    @cython.locals(place=Py_ssize_t, start=Py_ssize_t, part=Part)
+    cpdef Py_ssize_t forbidden(self, bytes mask, action) except -2
+    @cython.locals(place=Py_ssize_t)
+    cpdef forced(self, force, bytes mask)
+    cpdef suggested(self, suggestion, bytes mask)
+    cpdef varied(self, action, Py_ssize_t place, value)

@@ -1,95 +1,170 @@
-"""A policy's actions, and the reading of `legal` into a mask: one byte per action, 1 where it is legal."""
+"""All that a policy can do: one list of actions, one `Range`, or named parts.
+
+A mask of what is legal is the parts' masks end to end.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import namedtuple
+from collections.abc import Callable, KeysView, Mapping, Sequence
 from enum import Enum
-from numbers import Integral
+from functools import cache, partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from ..support.checks import MAX_ACTIONS, options, show, whole
-from .states import distinct
+from ..support.checks import options, show, whole
+from .parts import Part
+from .ranges import Range
+from .states import Plain, is_sequence, label
 
-_MASK_TYPES = (np.dtype(np.int8), np.dtype(np.bool_))
-_ARRAY, _TRUE, _FALSE = np.ndarray, np.True_, np.False_
+Action = Any
+"""What a tick returns: one of a list, a float, or a named tuple of parts."""
+ActionsGiven = int | Range | Mapping[str, object] | Sequence[object] | type[Enum] | np.ndarray | KeysView[object]
+
+MAX_PARTS = 256
 
 
 class Actions:
-    def __init__(self, actions: Any) -> None:
-        if isinstance(actions, Integral):
-            actions = range(whole(actions, "the number of actions", 1, MAX_ACTIONS))
-        self.members = distinct(actions, "actions", MAX_ACTIONS)
-        if any(action is None or isinstance(action, bool) for action in self.members):
-            raise TypeError(
-                f"actions must be names or numbers, got {show(actions)}: None would read as no forced "
-                "action, and booleans as a mask. Name them, as in ['glide', 'flap']."
-            )
-        self.count = len(self.members)
-        self.indexes = {action: index for index, action in enumerate(self.members)}
-        self.everything = b"\1" * self.count
-        self.scratch = bytearray(self.count)
+    def __init__(self, given: object, smooth: bool = False) -> None:
+        self.named = isinstance(given, Mapping)
+        if isinstance(given, Mapping):
+            whole(len(given), "the number of parts", 1, MAX_PARTS)
+            if not all([isinstance(name, str) for name in given]):
+                raise TypeError(f"the parts of an action need strings as names, got {show(list(given))}")
+            self.parts = tuple([Part(name, kind, smooth) for name, kind in given.items()])
+        else:
+            self.parts = (Part(None, given, smooth),)
+        self.first = self.parts[0]
+        self.listed = not self.named and self.first.span is None
+        self.names = tuple([part.name for part in self.parts])
+        self.starts = tuple(accumulate([part.count for part in self.parts], initial=0))  # of each part's mask
+        self.everything = b"".join([part.everything for part in self.parts]) if self.named else self.first.everything
+        self.make = _maker(self.names) if self.named else None
 
-    def index(self, action: Any) -> int:
-        try:
-            return self.indexes[action]
-        except (KeyError, TypeError):
-            if isinstance(action, Enum) and action.name in self.indexes:  # a file holds only the names
-                return self.indexes[action.name]
-            known = options(action, self.members)
-            raise ValueError(f"{show(action)} is not an action; the actions are {known}") from None
+    def kinds(self) -> object:
+        """What would make these actions again."""
+        if self.named:
+            return {part.name: part.kind for part in self.parts}
+        return self.first.members if self.listed else self.first.span
 
-    def mask(self, legal: Any) -> bytes:
+    def split(self, action: Action) -> tuple[Plain, ...]:
+        """A checked action's value for each part."""
+        return tuple(action) if self.named else (action,)
+
+    def join(self, values: Sequence[Plain]) -> Action:
+        return values[0] if self.make is None else self.make(values)
+
+    def labels(self, action: Action) -> Plain:
+        """The action as files hold it."""
+        return tuple([label(value) for value in action]) if self.named else label(action)
+
+    def words(self, action: Action) -> str:
+        return ", ".join(self.part_words(action))
+
+    def part_words(self, action: Action) -> list[str]:
+        texts = [f"{value:.4g}" if isinstance(value, float) else str(label(value)) for value in self.split(action)]
+        return [f"{name}={text}" for name, text in zip(self.names, texts, strict=True)] if self.named else texts
+
+    def checked(self, action: object) -> Action:
+        """The action as the policy itself would give it."""
+        if not self.named:
+            return self.first.member(action)
+        if isinstance(action, (np.ndarray, np.void)):
+            action = action.tolist()
+        if type(action) is not tuple and isinstance(action, Mapping):
+            self.check_names(action)
+            missing = [name for name in self.names if name not in action]
+            if missing:
+                raise ValueError(f"the action {show(action)} lacks part {missing[0]!r}")
+            action = [action[name] for name in self.names]
+        if not (isinstance(action, tuple) or is_sequence(action)) or len(action) != len(self.parts):
+            raise ValueError(f"an action needs a value for each part of {show(self.names)}, got {show(action)}")
+        return self.join([part.member(value) for part, value in zip(self.parts, action, strict=True)])
+
+    def check_names(self, given: Mapping[object, object]) -> None:
+        for name in given:
+            if name not in self.names:
+                raise ValueError(f"{show(name)} is not a part; the parts are {options(name, self.names)}")
+
+    def mask(self, legal: object) -> bytes:
         if legal is None:
             return self.everything
-        if type(legal) is not list and isinstance(legal, _ARRAY):
-            if legal.dtype in _MASK_TYPES and legal.ndim == 1:
-                return self.checked(legal.tobytes())
-            if legal.dtype == np.uint8 and legal.shape == (self.count,) and legal.max() <= 1:
-                return self.checked(legal.tobytes())
-            legal = legal.tolist()
-        if type(legal) is not list:
-            if type(legal) is not tuple and (
-                isinstance(legal, (str, bytes, Mapping)) or not isinstance(legal, Iterable)
-            ):
-                raise TypeError(f"legal must be a collection of actions or a mask, got {show(legal)}")
-            legal = list(legal)
-        return self.checked(self.from_list(legal))
+        if not self.named:
+            return self.first.mask(legal)
+        if not isinstance(legal, Mapping):
+            raise TypeError(f"legal must map parts among {show(self.names)} to their legal choices, got {show(legal)}")
+        self.check_names(legal)
+        return b"".join([part.mask(legal.get(part.name)) for part in self.parts])
 
-    def from_list(self, legal: list[Any]) -> bytes:
-        booleans = 0
-        for entry in legal:
-            booleans += entry is True or entry is False or entry is _TRUE or entry is _FALSE
-        if booleans == len(legal) > 0:
-            return bytes([1 if entry else 0 for entry in legal])
-        if booleans or (len(legal) == self.count and self.is_mask_of_numbers(legal)):
-            raise ValueError(
-                f"legal={show(legal)} looks like a mask, but 0 and 1 could be actions. "
-                "Pass booleans, as in [True, False], or list the legal actions themselves."
-            )
-        for action in range(self.count):
-            self.scratch[action] = 0
-        for entry in legal:
-            self.scratch[self.index(entry)] = 1
-        return bytes(self.scratch)
+    def masks(self, mask: bytes) -> list[bytes]:
+        """Each part's own."""
+        return [mask[self.starts[place] : self.starts[place + 1]] for place in range(len(self.parts))]
 
-    def is_mask_of_numbers(self, legal: list[Any]) -> bool:
-        for entry in legal:
-            if entry != 0 and entry != 1:
-                return False
-        return len(set(legal).intersection(self.indexes)) < len(legal)
+    def legal_of(self, mask: bytes) -> object:
+        """What `mask` would turn into this mask."""
+        own = zip(self.parts, self.masks(mask), strict=True)
+        legal = {part.name: np.frombuffer(flags, np.int8) for part, flags in own if not part.smooth}
+        return legal if self.named else legal.get(None)
 
-    def checked(self, mask: bytes) -> bytes:
-        if len(mask) != self.count:
-            raise ValueError(f"a legal mask needs {self.count} entries, one per action; got {len(mask)}")
-        seen = 0
-        for action in range(self.count):
-            seen |= mask[action]
-        if seen == 0:
-            raise ValueError("legal is empty: at least one action must be legal. If none is, call end().")
-        if seen != 1:
-            raise ValueError(
-                f"an int8 array is read as a mask of 0s and 1s, got {show(list(mask))}. Pass actions as a list."
-            )
-        return mask
+    def checked_mask(self, mask: bytes) -> bytes:
+        """For a mask from a file."""
+        if not isinstance(mask, bytes) or len(mask) != len(self.everything):
+            raise ValueError("a mask does not fit the actions")
+        return b"".join([part.checked(own) for part, own in zip(self.parts, self.masks(mask), strict=True)])
+
+    def forbidden(self, mask: bytes, action: Action) -> int:
+        """The place of the first part whose choice the mask forbids, or -1."""
+        if mask is self.everything:
+            return -1
+        for place in range(len(self.parts)):
+            part = self.parts[place]
+            start = self.starts[place]
+            if not part.smooth and not mask[start + part.index(action[place] if self.named else action)]:
+                return place
+        return -1
+
+    def forced(self, force: object, mask: bytes) -> Action:
+        action = self.checked(force)
+        place = self.forbidden(mask, action)
+        if place >= 0:
+            part = self.parts[place]
+            legal = [member for member, free in zip(part.members, self.masks(mask)[place], strict=True) if free]
+            raise ValueError(f"force={show(force)} is not among the legal choices for {part.title}, {show(legal)}")
+        return action
+
+    def suggested(self, suggestion: object, mask: bytes) -> Action:
+        """None if the mask forbids it. But a part with one legal choice just takes that: a script that
+        holds the trigger while reloading still knows where to go."""
+        action = self.checked(suggestion)
+        while (place := self.forbidden(mask, action)) >= 0:
+            own = self.masks(mask)[place]
+            if len(self.parts) == 1 or own.count(1) > 1:
+                return None
+            action = self.varied(action, place, self.parts[place].members[own.index(1)])
+        return action
+
+    def varied(self, action: Action, place: int, value: Plain) -> Action:
+        values = list(self.split(action))
+        values[place] = value
+        return self.join(values)
+
+    def around(self, action: Action) -> tuple[Action, ...]:
+        """For each entry of a mask, the action with just that part changed to that choice."""
+        if not self.named:
+            return self.first.members
+        return tuple([self.varied(action, at, member) for at, part in enumerate(self.parts) for member in part.members])
+
+
+@cache
+def _maker(names: tuple[str, ...]) -> Callable[[Sequence[Plain]], Action]:
+    make_class: Any = namedtuple  # a checker cannot follow fields that are named at run time
+    kind = make_class("Action", names, rename=True)
+    kind.__reduce__ = lambda action: (_remake, (names, tuple(action)))
+    return partial(tuple.__new__, kind)
+
+
+def _remake(names: tuple[str, ...], values: tuple[Plain, ...]) -> Action:
+    """Unpickle an action, whose class has no name to import it by."""
+    return _maker(names)(values)

@@ -31,7 +31,12 @@ class Bins:
         whole(len(cuts), "the number of cuts", 1, MAX_LEVELS - 1)
         points = [finite(cut, "a cut") for cut in cuts]
         margin = (points[-1] - points[0]) / (len(points) - 1) if len(points) > 1 else abs(points[0]) or 1.0
-        return cls.__new__(cls)._cut(points, points[0] - margin, points[-1] + margin)
+        return cls.between(points[0] - margin, points, points[-1] + margin)
+
+    @classmethod
+    def between(cls, low: float, cuts: list[float], high: float) -> Self:
+        """Bins as a file holds them."""
+        return cls.__new__(cls)._cut(cuts, low, high)
 
     def _cut(self, cuts: list[float], low: float, high: float) -> Self:
         if not all(below < above for below, above in pairwise([low, *cuts, high])):

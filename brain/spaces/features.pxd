@@ -10,13 +10,14 @@ cdef object _ARRAY
 
 @cython.final
 cdef class Feature:
-    cdef readonly object name, title, kind
+    cdef readonly object name, title, kind, bins
     cdef readonly bint binned, flag
     cdef readonly tuple members
     cdef readonly Py_ssize_t size
     cdef const double[::1] cuts
     cdef readonly dict levels
 
+    cpdef double amount(self, value) except? -1e300
     cpdef Py_ssize_t level(self, value) except -1
     cdef Py_ssize_t level_of_other(self, value) except -1
     @cython.locals(level=Py_ssize_t, left=Py_ssize_t, half=Py_ssize_t)
@@ -26,12 +27,12 @@ cdef class Feature:
 cdef class Features:
     cdef readonly tuple each, names
     cdef readonly Py_ssize_t count
+    cdef readonly object size
     cdef readonly bint wide
-    cdef int64_t[::1] digits
 
     cpdef tuple ordered(self, state)
-    @cython.locals(values=tuple, code=int64_t, place=Py_ssize_t, level=Py_ssize_t, feature=Feature)
-    cdef int64_t read(self, state) except -2
+    @cython.locals(code=int64_t, place=Py_ssize_t, feature=Feature)
+    cdef int64_t read(self, tuple values) except -2
     @cython.locals(out=Codes, numbers=Numbers, place=Py_ssize_t, npc=Py_ssize_t,
                    level=Py_ssize_t, value=double, feature=Feature)
     cpdef codes(self, states)

@@ -3,29 +3,34 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import Any
 
 import numpy as np
 
-from ..support.buffers import filled
-from ..support.checks import MAX_DEPTH, MAX_LEVELS, number, options, show
+from ..support.buffers import Buffer
+from ..support.checks import MAX_LEVELS, number, options, show
 from .bins import Bins
-from .states import distinct, label, plain
+from .states import Plain, distinct, is_sequence, label, leaves, plain
+
+Kinds = Mapping[str, object]
+"""By name: `Bins`, `bool`, categories or an Enum class; for a network also `float`."""
 
 _ARRAY = np.ndarray
+_ANY_NUMBER = Bins(0, 1, 1)
 
 
 class Feature:
     """One sense. `members` holds a value for each of its levels."""
 
-    def __init__(self, name: str, kind: Any) -> None:
+    def __init__(self, name: str, kind: object) -> None:
         self.name, self.title = name, f"feature {name!r}"
-        self.binned = isinstance(kind, Bins)
+        self.binned = isinstance(kind, Bins) or kind is float
+        self.bins = kind if isinstance(kind, Bins) else _ANY_NUMBER
         self.flag = kind is bool
+        self.members: tuple[Plain, ...]
         if self.binned:
-            self.members = kind.middles()
+            self.members = self.bins.middles()
         elif self.flag:
             self.members = (False, True)
         elif isinstance(kind, (Sequence, _ARRAY)) or (isinstance(kind, type) and issubclass(kind, Enum)):
@@ -33,18 +38,28 @@ class Feature:
         else:
             raise TypeError(
                 f"feature {name!r} must be Bins(low, high, count), bool, a list of categories or an Enum "
-                f"class; got {show(kind)}"
+                f"class, or for a network float; got {show(kind)}"
             )
         self.kind = kind if self.binned or isinstance(kind, type) else self.members
         self.size = len(self.members)
-        self.cuts = np.array(kind.cuts if self.binned else (), np.float64).data
+        self.cuts: Buffer = np.array(self.bins.cuts, np.float64).data
         self.levels = {} if self.binned else {member: level for level, member in enumerate(self.members)}
         if not self.binned:  # files and logs hold enum members by name
             self.levels = {label(member): level for level, member in enumerate(self.members)} | self.levels
 
-    def level(self, value: Any) -> int:
+    def amount(self, value: object) -> float:
+        if type(value) is float and value == value:
+            return value
+        return number(value if type(value) is int else _unwrapped(value), self.title)
+
+    def sense(self, value: object) -> Plain:
+        if not self.binned:
+            return self.members[self.level(value)]
+        return value if type(value) is int and abs(value) < 2**53 else self.amount(value)
+
+    def level(self, value: object) -> int:
         if self.binned:
-            return self.bin(number(value, self.title))
+            return self.bin(self.amount(value))
         if self.flag and (value is True or value is False):
             return value is True
         try:
@@ -52,13 +67,12 @@ class Feature:
         except (KeyError, TypeError):
             return self.level_of_other(value)
 
-    def level_of_other(self, value: Any) -> int:
-        """A category that came as a list or an array, or as the enum member whose name was saved."""
-        key = label(value)
-        if isinstance(key, (list, _ARRAY)):
-            key = plain(key, self.title)
-        if isinstance(key, (str, tuple, int, float)) and key in self.levels:
-            return self.levels[key]
+    def level_of_other(self, value: object) -> int:
+        """A category that came in a list or an array, or as the enum member whose name was saved."""
+        whole = plain(value, self.title) if is_sequence(value) or isinstance(value, _ARRAY) else label(value)
+        for key in whole, _unwrapped(value):
+            if isinstance(key, (str, tuple, int, float, np.generic)) and key in self.levels:
+                return self.levels[key]
         known = options(value, self.members)
         raise ValueError(f"{self.title} got {show(value)}; its categories are {known}")
 
@@ -72,13 +86,13 @@ class Feature:
         return level
 
     def words(self, level: int) -> str:
-        return str(self.kind.words(level) if self.binned else label(self.members[level]))
+        return str(self.bins.words(level) if self.binned else label(self.members[level]))
 
 
 class Features:
     """A state's code is its levels read as the digits of one number, the first feature highest."""
 
-    def __init__(self, kinds: Any) -> None:
+    def __init__(self, kinds: object) -> None:
         if not isinstance(kinds, Mapping) or not all(isinstance(name, str) for name in kinds):
             raise TypeError(f"features must map names to kinds, as in {{'near': bool}}; got {show(kinds)}")
         if not kinds:
@@ -86,13 +100,13 @@ class Features:
         self.each = tuple([Feature(name, kind) for name, kind in kinds.items()])
         self.names = tuple(kinds)
         self.count = len(self.each)
-        self.wide = sum([math.log2(feature.size) for feature in self.each]) > 62  # codes outgrow a C integer
-        self.digits = filled(self.count, np.int64)
+        self.size = math.prod([feature.size for feature in self.each])
+        self.wide = self.size > 2**62  # codes outgrow a C integer
 
-    def kinds(self) -> dict[str, Any]:
+    def kinds(self) -> dict[str, object]:
         return {feature.name: feature.kind for feature in self.each}
 
-    def ordered(self, state: Any) -> tuple[Any, ...]:
+    def ordered(self, state: object) -> tuple[object, ...]:
         """The state as a tuple with one entry per feature."""
         if type(state) is tuple and len(state) == self.count:
             return state
@@ -100,49 +114,53 @@ class Features:
             state = state.tolist() if state.ndim < 2 or state.size != self.count else state.ravel().tolist()
         if type(state) is list and len(state) == self.count:
             return tuple(state)
-        if type(state) is dict and len(state) == self.count:
+        if type(state) is dict:
             try:
                 return tuple([state[name] for name in self.names])
             except KeyError:
                 pass
         return self.flattened(state)
 
-    def flattened(self, state: Any) -> tuple[Any, ...]:
-        if isinstance(state, Mapping):
-            given = dict(state) if set(state) == set(self.names) else dict(leaves(state, "", 0))
-            for name in given:
-                if name not in self.names:
-                    raise ValueError(f"{show(name)} is not a feature; they are {options(name, self.names)}")
-            if len(given) == self.count:
-                return tuple([given[name] for name in self.names])
-        elif isinstance(state, tuple) and len(state) == self.count:
+    def flattened(self, state: object) -> tuple[object, ...]:
+        if isinstance(state, tuple) and len(state) == self.count:
             return tuple(state)
-        else:
-            values = tuple([value for _, value in leaves(state, "", 0)])
-            if len(values) == self.count:
-                return values
+        found = list(leaves(state))
+        by_name = dict(found) | (dict(state) if isinstance(state, Mapping) else {})
+        missing = [name for name in self.names if name not in by_name]
+        if not missing and (isinstance(state, Mapping) or len(found) == self.count):
+            return tuple([by_name[name] for name in self.names])
+        if isinstance(state, Mapping):
+            other = [name for name in by_name if name not in self.names]
+            hints = [options(name, missing).partition(". ")[2] for name in other[:100]]
+            raise ValueError(
+                f"the state lacks {show(missing[0])}; it has {show(list(state))}. {max(hints, default='')}"
+            )
+        if len(found) == self.count:
+            return tuple([value for _, value in found])
         raise ValueError(f"a state needs {self.count} values ({', '.join(self.names)}), got {show(state)}")
 
-    def read(self, state: Any) -> int:
-        """Leave the state's levels in `digits` and return its code, or -1 if the features are wide."""
-        values = self.ordered(state)
+    def senses(self, values: Sequence[object]) -> dict[str, Plain]:
+        """An ordered state by name, as plain numbers and the features' own categories."""
+        return {feature.name: feature.sense(value) for feature, value in zip(self.each, values, strict=True)}
+
+    def read(self, values: tuple[object, ...]) -> int:
+        """The code of an ordered state, where the features are not wide."""
         code = 0
         for place in range(self.count):
             feature = self.each[place]
-            level = feature.level(values[place])
-            self.digits[place] = level
-            code = -1 if self.wide else code * feature.size + level
+            code = code * feature.size + feature.level(values[place])
         return code
 
-    def code(self, state: Any) -> int:
-        code: int = self.read(state)
-        return self.join(np.array([self.digits]))[0] if self.wide else code
+    def read_wide(self, values: tuple[object, ...]) -> int:
+        return self.join(np.array([[feature.level(value) for feature, value in zip(self.each, values, strict=True)]]))[
+            0
+        ]
 
     def codes(self, states: np.ndarray) -> np.ndarray:
         """The codes of a 2-D array of numbers, a state per row, a column at a time; -1 for a bad row."""
         codes = np.zeros(len(states), np.int64)
         out = codes.data
-        numbers: Any = states.astype(np.float64, copy=False).data
+        numbers: Buffer = states.astype(np.float64, copy=False).data
         for place in range(self.count):
             feature = self.each[place]
             for npc in range(len(states)):
@@ -171,7 +189,7 @@ class Features:
             left, levels[:, place] = left // self.each[place].size, left % self.each[place].size
         return levels
 
-    def states(self, codes: Sequence[int]) -> list[tuple[Any, ...]]:
+    def states(self, codes: Sequence[int]) -> list[tuple[Plain, ...]]:
         """A state for each code."""
         columns = zip(self.each, self.split(codes).T.tolist(), strict=True)
         return list(zip(*[[feature.members[level] for level in column] for feature, column in columns], strict=True))
@@ -181,15 +199,9 @@ class Features:
         return ", ".join([f"{feature.name}: {feature.words(level)}" for feature, level in levels])
 
 
-def leaves(state: Any, name: str, depth: int) -> Iterator[tuple[str, Any]]:
-    """The single values in a nested state, named as in `position[0]` and `enemy.health`."""
-    if isinstance(state, _ARRAY):
-        state = state.ravel().tolist() if state.ndim else state.item()
-    if isinstance(state, Mapping) and depth < MAX_DEPTH:
-        for key, part in state.items():
-            yield from leaves(part, f"{name}.{key}" if name else str(key), depth + 1)
-    elif isinstance(state, Sequence) and not isinstance(state, (str, bytes)) and depth < MAX_DEPTH:
-        for place, part in enumerate(state):
-            yield from leaves(part, f"{name}[{place}]", depth + 1)
-    else:
-        yield name, state
+def _unwrapped(value: object) -> object:
+    """Gymnasium wraps a single number in an array or a dict."""
+    if isinstance(value, (float, np.generic)):
+        return value
+    found = list(leaves(value))
+    return found[0][1] if len(found) == 1 else value

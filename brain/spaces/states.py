@@ -2,18 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from ..support.checks import MAX_DEPTH, show, whole
 
+Plain = Any
+"""None, a bool, a number, a string, bytes or a tuple of these; as an action or a category, also an enum member."""
+
 _EXACT = frozenset([int, str, bool, bytes, type(None)])
 
 
-def plain(value: Any, name: str = "a state", depth: int = 0) -> Any:
+def is_sequence(value: object) -> TypeGuard[Sequence[object]]:
+    """Game libraries' vectors and rectangles act as sequences without saying so."""
+    listed = hasattr(value, "__len__") and hasattr(value, "__getitem__")
+    return listed and not isinstance(value, (str, bytes, bytearray, Mapping, type, np.ndarray))
+
+
+def leaves(state: object, name: str = "", depth: int = 0) -> Iterator[tuple[str, object]]:
+    """The single values in a nested state, named as in `position[0]` and `enemy.health`."""
+    if isinstance(state, np.ndarray):
+        state = state.ravel().tolist() if state.ndim else state.item()
+    if isinstance(state, Mapping) and depth < MAX_DEPTH:
+        for key, part in state.items():
+            yield from leaves(part, f"{name}.{key}" if name else str(key), depth + 1)
+    elif is_sequence(state) and depth < MAX_DEPTH:
+        for place, part in enumerate(state):
+            yield from leaves(part, f"{name or 'state'}[{place}]", depth + 1)
+    else:
+        yield name, state
+
+
+def plain(value: object, name: str = "a state", depth: int = 0) -> Plain:
     """`value` made of None, bools, numbers, strings, bytes and tuples alone."""
     if type(value) in _EXACT:
         return value
@@ -35,18 +58,20 @@ def plain(value: Any, name: str = "a state", depth: int = 0) -> Any:
         return str.__str__(value)
     if isinstance(value, bytes):
         return bytes(value)
+    if is_sequence(value):
+        return plain(tuple(value), name, depth)
     raise TypeError(
         f"{name} must be None, a bool, a number, a string, bytes or a tuple of these, so that it can be "
         f"saved; got {show(value)} ({type(value).__name__}). For dicts and enums, give the policy features."
     )
 
 
-def label(value: Any) -> Any:
+def label(value: object) -> Plain:
     """What stands for an action or a category in files and in words: an enum member is its name."""
     return value.name if isinstance(value, Enum) else value
 
 
-def distinct(values: Any, name: str, limit: int) -> tuple[Any, ...]:
+def distinct(values: Any, name: str, limit: int) -> tuple[Plain, ...]:
     """The members of an Enum class or a sequence, checked to be a list of choices."""
     if isinstance(values, (Mapping, str, bytes)) or not (
         isinstance(values, (Sequence, np.ndarray, type({}.keys())))

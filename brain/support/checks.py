@@ -16,6 +16,9 @@ MAX_DEPTH = 16
 MAX_FILE_BYTES = 2**31
 MAX_NUMBER = 1e100  # rewards and values: small enough that their sums and squares stay finite
 
+Record = dict[str, Any]
+"""What a file holds. Nothing in it is trusted until it has passed a check."""
+
 _LARGEST = MAX_NUMBER  # as a C number
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80
@@ -27,7 +30,7 @@ def show(value: object) -> str:
     return _brief.repr(value)
 
 
-def number(value: Any, name: str) -> float:
+def number(value: object, name: str) -> float:
     """`value` as a float. It may be infinite, but not NaN."""
     if isinstance(value, float):
         result = float(value)
@@ -38,7 +41,7 @@ def number(value: Any, name: str) -> float:
     return _other_number(value, name)
 
 
-def _other_number(value: Any, name: str) -> float:
+def _other_number(value: object, name: str) -> float:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if not isinstance(value, (np.floating, np.integer, np.bool_, Real)):
@@ -50,14 +53,14 @@ def _other_number(value: Any, name: str) -> float:
     return float(value)
 
 
-def finite(value: Any, name: str) -> float:
+def finite(value: object, name: str) -> float:
     result = number(value, name)
     if abs(result) > _LARGEST:
         raise ValueError(f"{name} must be finite (at most {MAX_NUMBER:g} in size), got {result}")
     return result
 
 
-def all_finite(values: Any, name: str) -> np.ndarray:
+def all_finite(values: object, name: str) -> np.ndarray:
     """`values` as a new float array; the error names the first entry that is not finite."""
     array = np.asarray(values)
     if array.dtype.kind not in "biuf":
@@ -69,21 +72,21 @@ def all_finite(values: Any, name: str) -> np.ndarray:
     return array
 
 
-def fraction(value: Any, name: str) -> float:
+def fraction(value: object, name: str) -> float:
     result = number(value, name)
     if not 0 <= result <= 1:
         raise ValueError(f"{name} must lie in [0, 1], got {value}")
     return result
 
 
-def positive(value: Any, name: str) -> float:
+def positive(value: object, name: str) -> float:
     result = finite(value, name)
     if result <= 0:
         raise ValueError(f"{name} must be above 0, got {value}")
     return result
 
 
-def whole(value: Any, name: str, low: int = 0, high: int = 2**62) -> int:
+def whole(value: object, name: str, low: int = 0, high: int = 2**62) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(f"{name} must be a whole number, got {show(value)}")
     if not low <= int(value) <= high:

@@ -16,4 +16,4 @@ def needs(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise MissingExtraError(f"this needs {error.name}: pip install 'npc-brain[{extra}]'") from None
+        raise MissingExtraError(f'this needs {error.name}: pip install "npc-brain[{extra}]"') from None

@@ -1,7 +1,7 @@
 cimport cython
 
 @cython.final
-cdef class Dice:
+cdef class RandomStream:
     cdef readonly object seed
     cdef object generator, block_start
     cdef const double[::1] block

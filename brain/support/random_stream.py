@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from .buffers import filled
-from .checks import whole
+from .checks import Record, whole
 
 _BLOCK = 1024
 _EMPTY = filled(0, np.float64)
 
 
-class Dice:
+class RandomStream:
     def __init__(self, seed: int | None) -> None:
         self.seed = None if seed is None else whole(seed, "seed", 0, 2**128)
-        self.generator: Any = None  # made on first use: a frozen NPC may never need a random number
-        self.block_start: Any = None
+        self.generator: np.random.Generator | None = (
+            None  # made on first use: a frozen NPC may never need a random number
+        )
+        self.block_start: object = None
         self.block = _EMPTY
         self.used = 0
 
@@ -35,6 +35,12 @@ class Dice:
         self.used += len(first)
         return first if len(first) == count else np.concatenate([first, self.rolls(count - len(first))])
 
+    def normals(self, count: int) -> np.ndarray:
+        """Standard normal numbers, by Box and Muller."""
+        radius, angle = self.rolls(2 * count).astype(np.float32).reshape(2, count)
+        normals: np.ndarray = np.sqrt(-2 * np.log(np.maximum(radius, 1e-12))) * np.cos(2 * np.pi * angle)
+        return normals
+
     def refill(self) -> None:
         if self.generator is None:
             self.generator = np.random.Generator(np.random.PCG64(self.seed))
@@ -42,11 +48,13 @@ class Dice:
         self.block = self.generator.random(_BLOCK).data
         self.used = 0
 
-    def pack(self) -> dict[str, Any]:
+    def pack(self) -> Record:
         return {"seed": self.seed, "block_start": self.block_start, "used": self.used}
 
-    def restore(self, packed: dict[str, Any]) -> None:
+    def restore(self, packed: Record) -> None:
         self.seed = None if packed["seed"] is None else whole(packed["seed"], "seed", 0, 2**128)
+        self.generator = self.block_start = None
+        self.block, self.used = _EMPTY, 0
         if packed["block_start"] is not None:
             self.generator = np.random.Generator(np.random.PCG64(0))
             self.generator.bit_generator.state = packed["block_start"]

@@ -6,6 +6,12 @@ from ..spaces.features cimport Codes, Features
 cdef object _ARRAY
 
 @cython.final
+cdef class Sightings:
+    cdef int64_t[::1] rows
+    cdef object sights
+    cdef Py_ssize_t taken
+
+@cython.final
 cdef class StateIndex:
     cdef readonly Features features
     cdef readonly list keys
@@ -14,12 +20,15 @@ cdef class StateIndex:
     cdef Py_ssize_t novel
     cdef bint warned
 
-    cpdef Py_ssize_t find(self, state) except -1
-    @cython.locals(row=Py_ssize_t)
+    cpdef sight(self, state)
+    cpdef Py_ssize_t find(self, sight) except -1
+    cpdef key(self, sight)
     cdef inline Py_ssize_t find_code(self, int64_t code) except -1
+    @cython.locals(row=Py_ssize_t)
+    cdef Py_ssize_t find_new_code(self, int64_t code) except -1
     cpdef Py_ssize_t find_key(self, key) except -1
-    @cython.locals(known=Codes, npc=Py_ssize_t)
-    cdef int find_many(self, states, int64_t[::1] rows, dict unmet) except -1
+    @cython.locals(known=Codes, rows=Codes, npc=Py_ssize_t, unmet=set)
+    cdef Sightings find_many(self, states, places, bint adding)
     cpdef int check_room(self, Py_ssize_t new) except -1
     cdef int watch_novelty(self) except -1
     cdef Py_ssize_t add(self, key) except -1

@@ -3,55 +3,80 @@
 from __future__ import annotations
 
 import warnings
-from typing import Any
 
 import numpy as np
 
+from ..policy.agent import States, located
 from ..spaces.features import Features
-from ..spaces.states import plain
+from ..spaces.states import Plain, plain
 from ..support import checks
-from ..support.buffers import filled, grown
+from ..support.buffers import Buffer, filled, grown
+
+UNSEEN = 0
+"""The row of every state not met yet. It holds the initial values, and is never written to."""
 
 _ARRAY = np.ndarray
+_NOVEL_RUN = 10_000  # new states in a row that look like continuous numbers
+
+
+class Sightings:
+    """A crowd's states, looked up. `sights` has each as the index reads it."""
+
+    def __init__(self, rows: Buffer, sights: States) -> None:
+        self.rows, self.sights = rows, sights
+        self.taken = 0
 
 
 class StateIndex:
     def __init__(self, features: Features | None) -> None:
         self.features = features
-        self.keys: list[Any] = [None]  # by row; the unmet row has the key that was last looked for in vain
-        self.rows: dict[Any, int] = {}
+        self.keys: list[Plain] = [None]  # by row
+        self.rows: dict[Plain, int] = {}
         self.direct = filled(64, np.int32)  # `rows` again for small whole keys, where an array beats a dict
         self.novel = 0  # new states in a row
         self.warned = False
 
-    def find(self, state: Any) -> int:
-        """The state's row, or 0: that row stands for every state not met yet, and is never written to.
+    def sight(self, state: object) -> Plain:
+        """The state in a form that the game cannot change afterwards, and that `find` takes."""
+        if self.features is not None:
+            return self.features.ordered(state)
+        if type(state) is int or type(state) is tuple or type(state) is str:
+            return state
+        if type(state) is _ARRAY and state.ndim == 1 and state.dtype.kind in "biu":
+            return tuple(state.tolist())
+        return plain(state)
 
-        A state that could not be stored is refused."""
+    def find(self, sight: Plain) -> int:
+        """The row, or UNSEEN. A state that could not be stored is refused."""
         if self.features is not None:
             if self.features.wide:
-                return self.find_key(self.features.code(state))
-            return self.find_code(self.features.read(state))
-        if type(state) is int:
-            return self.find_code(state) if 0 <= state < 1_000_000_000 else self.find_key(state)
-        if type(state) is not tuple:
-            if type(state) is _ARRAY:
-                state = state.tolist()
-            if type(state) is list:
-                state = tuple(state)
+                return self.find_key(self.features.read_wide(sight))
+            return self.find_code(self.features.read(sight))
+        if type(sight) is int and 0 <= sight < 1_000_000_000:
+            return self.find_code(sight)
         try:
-            row = self.rows.get(state)
+            row = self.rows.get(sight)
         except TypeError:
             row = None
-        if row is None:
-            return self.find_key(plain(state))
-        self.novel = 0
-        return row
+        return self.find_key(plain(sight)) if row is None else row
+
+    def key(self, sight: Plain) -> Plain:
+        if self.features is None:
+            return plain(sight)
+        return self.features.read_wide(sight) if self.features.wide else self.features.read(sight)
+
+    def checked_key(self, key: Plain) -> Plain:
+        """For a key from a snapshot."""
+        if self.features is None:
+            return plain(key)
+        return checks.whole(key, "a state's code", 0, self.features.size - 1)
 
     def find_code(self, code: int) -> int:
         if code < len(self.direct) and self.direct[code]:
-            self.novel = 0
             return int(self.direct[code])
+        return self.find_new_code(code)
+
+    def find_new_code(self, code: int) -> int:
         row = self.find_key(code)
         if row and code < 65_536 + 16 * len(self.keys):  # so that memory follows the states met
             if code >= len(self.direct):
@@ -59,35 +84,41 @@ class StateIndex:
             self.direct[code] = row
         return row
 
-    def find_key(self, key: Any) -> int:
-        row = self.rows.get(key)
-        if row is None:
-            self.keys[0] = key
-            return 0
-        self.novel = 0
-        return row
+    def find_key(self, key: Plain) -> int:
+        return self.rows.get(key, UNSEEN)
 
-    def find_many(self, states: Any, rows: Any, unmet: dict[int, Any]) -> None:
-        """Put each state's row in `rows`, and for those not met yet their key in `unmet`."""
+    def find_many(self, states: States, places: np.ndarray | None, adding: bool) -> Sightings:
+        if isinstance(states, _ARRAY):
+            states = states.copy() if places is None else states[places]
+        elif places is not None:
+            states = [states[at] for at in places.tolist()]
         codes = self.codes(states)
-        if codes is None and isinstance(states, _ARRAY):
-            states = states.tolist()
-        known: Any = None if codes is None else codes.data
+        sights: Buffer = states
+        if codes is None:
+            sights = states.tolist() if isinstance(states, _ARRAY) else list(states)
+        known: Buffer = None if codes is None else codes.data
+        rows, unmet = np.empty(len(states), np.int64).data, set()
         npc = 0
         try:
-            for npc in range(len(rows)):
-                rows[npc] = self.find(states[npc]) if codes is None or known[npc] < 0 else self.find_code(known[npc])
-                if not rows[npc]:
-                    unmet[npc] = self.keys[0]
+            for npc in range(len(states)):
+                if codes is None:
+                    sights[npc] = self.sight(sights[npc])
+                    rows[npc] = self.find(sights[npc])
+                else:
+                    rows[npc] = self.find(self.sight(sights[npc])) if known[npc] < 0 else self.find_code(known[npc])
+                if adding and rows[npc] == 0:
+                    unmet.add(self.key(self.sight(sights[npc])))
         except (TypeError, ValueError) as error:
-            raise type(error)(f"states[{npc}]: {error}") from None
+            raise located(error, "states", npc if places is None else places[npc]) from None
+        self.check_room(len(unmet))
+        return Sightings(rows, sights)
 
-    def codes(self, states: Any) -> np.ndarray | None:
+    def codes(self, states: States) -> np.ndarray | None:
         """Whole-number keys for an array of states, if they can be had without a Python object per NPC."""
         if not isinstance(states, _ARRAY):
             return None
         if self.features is None:
-            return np.require(states, np.int64, ["C", "W"]) if states.ndim == 1 and states.dtype.kind in "iu" else None
+            return states.astype(np.int64, copy=False) if states.ndim == 1 and states.dtype.kind in "iu" else None
         if states.dtype.kind in "biuf" and states.shape[1:] == (self.features.count,) and not self.features.wide:
             return self.features.codes(states)
         return None
@@ -97,25 +128,28 @@ class StateIndex:
             raise ValueError(f"a table holds at most {checks.MAX_STATES:,} states. Use fewer features or coarser Bins.")
 
     def watch_novelty(self) -> None:
-        if self.novel >= 9_999 and not self.warned:
+        self.novel += 1
+        if self.novel >= _NOVEL_RUN and not self.warned:
             self.warned = True
             warnings.warn(
-                "this table has met 10,000 new states in a row, so its states look continuous and it "
+                f"this table has met {_NOVEL_RUN:,} new states in a row, so its states look continuous and it "
                 "cannot learn from them. Cut numbers into a few levels with features={name: brain.Bins(...)}.",
                 stacklevel=2,
             )
-        self.novel += 1
 
-    def add(self, key: Any) -> int:
+    def add(self, key: Plain) -> int:
         row = len(self.keys)
         self.keys.append(key)
         self.rows[key] = row
         return row
 
-    def fill(self, keys: list[Any]) -> None:
+    def fill(self, keys: list[Plain]) -> None:
         """Give an empty index all its keys at once."""
         self.check_room(len(keys))
         self.rows = dict(zip(keys, range(1, len(keys) + 1), strict=True))
         if len(self.rows) < len(keys):
             raise ValueError("a state stands twice")
         self.keys = [None, *keys]
+
+    def words(self, key: Plain) -> str:
+        return checks.show(key) if self.features is None else self.features.words(key)

@@ -2,14 +2,15 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from .heap cimport Heap
-from .store cimport Rows
+from .store cimport Store
 
 cdef Py_ssize_t MAX_OUTCOMES, COUNT, REWARD, REWARD_SPREAD, LATE_REWARD, DRIFT, PRIOR, PRIOR_SHARE, CELL_COLUMNS
 cdef Py_ssize_t CELL, NEXT_ROW, SIBLING, BEFORE, AFTER, LINK_COLUMNS
+cdef double _NEGLIGIBLE, _BACKGROUND, _LARGEST_SURPRISE, _ALLOWANCE, _ALARM, _ALARM_GROWTH, _QUIETEST
 
 @cython.final
 cdef class Model:
-    cdef Rows table
+    cdef Store table
     cdef readonly double[::1] cells, weight, discount
     cdef readonly int64_t[::1] first_from, first_into, links
     cdef readonly list legal
@@ -24,7 +25,9 @@ cdef class Model:
     cdef inline double future_value(self, Py_ssize_t outcome, double epsilon) except? -1e300
     @cython.locals(largest=double, cell=Py_ssize_t, value=double)
     cpdef double sweep(self) except -1
-    @cython.locals(_=Py_ssize_t, at=Py_ssize_t, outcome=Py_ssize_t)
+    @cython.locals(_=Py_ssize_t, outcome=Py_ssize_t)
+    cdef int spread(self, Py_ssize_t cell, Py_ssize_t backups, double epsilon) except -1
+    @cython.locals(at=Py_ssize_t)
     cdef int plan(self, Py_ssize_t cell, double value_before, double alpha, Py_ssize_t backups,
                   double epsilon) except -1
     @cython.locals(row=Py_ssize_t, old=double, new=double, change=double, best=double)
@@ -34,8 +37,8 @@ cdef class Model:
                      bytes legal) except -1
     @cython.locals(legal=bytes, action=Py_ssize_t, cell=Py_ssize_t)
     cdef int hope(self, Py_ssize_t row, double value) except -1
-    cpdef int credit(self, Py_ssize_t cell, double amount) except -1
-    cdef inline double late_share(self, Py_ssize_t cell) except -1
+    cdef bint knows(self, Py_ssize_t cell) except -1
+    cdef int expect_late(self, Py_ssize_t cell, double mean) except -1
     @cython.locals(at=Py_ssize_t, outcome=Py_ssize_t, count=double, mean=double, squares=double, future=double,
                    spread=double, surprise=double, noise=double, drift=double)
     cdef bint has_changed(self, Py_ssize_t cell, double target) except -1

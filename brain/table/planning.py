@@ -7,15 +7,20 @@ Each cell (a state and an action) keeps counted outcomes. Outcome 0 and row 0 st
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
-from ..support.buffers import filled, grown
+from ..support.buffers import Buffer, filled, grown
 from .heap import Heap
-from .store import Rows
+from .store import Store
 
 MAX_OUTCOMES = 32  # per cell, while learning from play
+_NEGLIGIBLE = 1e-9  # of a value: a smaller change is rounding, and is not passed on
+_BACKGROUND = 0.01  # the least urgency, per unit of change, of an action that is not the best
+# The test for a change in the world adds up surprises, in standard deviations.
+_LARGEST_SURPRISE = 2.0  # so that one rare event is never enough
+_ALLOWANCE = 0.5  # taken off at each try, so that chance does not add up
+_ALARM, _ALARM_GROWTH = 3.0, 2.5  # the bar rises with the count, so that a steady world converges
+_QUIETEST = 1e-6  # of a target: the noise assumed where there has been none
 
 # The columns of `cells`.
 COUNT, REWARD, REWARD_SPREAD, LATE_REWARD, DRIFT, PRIOR, PRIOR_SHARE, CELL_COLUMNS = 0, 1, 2, 3, 4, 5, 6, 7
@@ -24,7 +29,7 @@ CELL, NEXT_ROW, SIBLING, BEFORE, AFTER, LINK_COLUMNS = 0, 1, 2, 3, 4, 5
 
 
 class Model:
-    def __init__(self, table: Rows) -> None:
+    def __init__(self, table: Store) -> None:
         self.table = table
         self.cells = filled(0, np.float64)
         self.first_from = filled(0, np.int64)  # by cell
@@ -32,7 +37,7 @@ class Model:
         self.links = filled(LINK_COLUMNS, np.int64)  # by outcome, as are the next three
         self.weight = filled(1, np.float64)
         self.discount = filled(1, np.float64)
-        self.legal = [table.actions.everything]
+        self.legal = [table.everything]
         self.queue = Heap()  # rows whose value has changed, so that what leads to them is out of date
         self.cursor = 0  # the outcome at which the last decision's backups ran out
         self.fresh = False  # whether the cell last observed was new to the model
@@ -74,6 +79,9 @@ class Model:
             self.cells[at + PRIOR], self.cells[at + PRIOR_SHARE] = value_before, 1.0
         self.cells[at + PRIOR_SHARE] *= 1 - alpha
         self.table.q[cell] = value_before
+        self.spread(cell, backups, epsilon)
+
+    def spread(self, cell: int, backups: int, epsilon: float) -> None:
         self.refresh(cell, epsilon)
         for _ in range(backups - 1):
             while not self.cursor and self.queue.size:
@@ -90,13 +98,13 @@ class Model:
         old, new = self.table.q[cell], self.backup(cell, epsilon)
         self.table.q[cell] = new
         change = abs(new - old)
-        if change > 1e-9 * abs(new):
+        if change > _NEGLIGIBLE * abs(new):
             # A change to an action that is not the best matters only to an NPC that explores, or on
             # arrivals where the best is illegal, so it waits behind the others.
             best = self.table.best_value(row, self.legal[self.first_into[row]])
-            self.queue.push(row, change if max(old, new) >= best else change * max(epsilon, 0.01))
+            self.queue.push(row, change if max(old, new) >= best else change * max(epsilon, _BACKGROUND))
             if self.in_doubt and new >= best:
-                self.hope(row, self.table.gamma * new)
+                self.hope(row, self.table.core.gamma * new)
 
     def hope(self, row: int, value: float) -> None:
         """Once the world has changed, an untried action is taken to be no worse than standing still (as
@@ -122,16 +130,12 @@ class Model:
         count, error = self.cells[at + COUNT], reward - self.cells[at + REWARD]
         self.cells[at + REWARD] += error / count
         self.cells[at + REWARD_SPREAD] += error * (reward - self.cells[at + REWARD])
-        self.cells[at + LATE_REWARD] *= 1 - self.late_share(cell)
 
-    def credit(self, cell: int, amount: float) -> None:
-        if cell < len(self.first_from) and self.first_from[cell]:
-            self.cells[cell * CELL_COLUMNS + LATE_REWARD] += amount * self.late_share(cell)
-            self.queue.push(cell // self.table.width, abs(amount) * self.late_share(cell))
+    def knows(self, cell: int) -> bool:
+        return cell < len(self.first_from) and self.first_from[cell] != 0
 
-    def late_share(self, cell: int) -> float:
-        # `has_changed` cannot see rewards that come late, so their mean covers only the last 50 tries or so.
-        return float(1 / min(self.cells[cell * CELL_COLUMNS + COUNT], 50.0))
+    def expect_late(self, cell: int, mean: float) -> None:
+        self.cells[cell * CELL_COLUMNS + LATE_REWARD] = mean
 
     def has_changed(self, cell: int, target: float) -> bool:
         """Whether the cell keeps doing better, or worse, than its counts can explain: a CUSUM test."""
@@ -146,13 +150,11 @@ class Model:
             outcome = self.links[outcome * LINK_COLUMNS + SIBLING]
         spread = (max(squares - mean * mean, 0.0) + self.cells[at + REWARD_SPREAD] / count) ** 0.5
         surprise = target - self.cells[at + REWARD] - mean
-        noise = spread + 1e-6 * abs(target) + 1e-300
-        # Clipped, so that one rare event is never enough; less a half, so that chance does not add up.
-        drift = self.cells[at + DRIFT] + max(-2.0, min(2.0, surprise / noise))
-        drift -= max(-0.5, min(0.5, drift))
+        noise = spread + _QUIETEST * abs(target) + 1e-300
+        drift = self.cells[at + DRIFT] + max(-_LARGEST_SURPRISE, min(_LARGEST_SURPRISE, surprise / noise))
+        drift -= max(-_ALLOWANCE, min(_ALLOWANCE, drift))
         self.cells[at + DRIFT] = drift
-        # The bar rises with the count, so that false alarms die out and a steady world converges.
-        return bool(abs(drift) > 3 + 2.5 * count**0.25)
+        return bool(abs(drift) > _ALARM + _ALARM_GROWTH * count**0.25)
 
     def forget(self, cell: int) -> None:
         for column in range(CELL_COLUMNS):
@@ -177,7 +179,7 @@ class Model:
             return self.append(cell, next_row, legal, 0.0, 0.0)
         # The lightest outcome takes the count, and becomes this result with the chance that keeps the
         # expected counts right (Ting's unbiased space saving).
-        if self.table.dice.roll() * (self.weight[lightest] + 1) < 1:
+        if self.table.core.stream.roll() * (self.weight[lightest] + 1) < 1:
             self.unlink(lightest)
             self.link(lightest, next_row, legal)
         return lightest
@@ -218,12 +220,12 @@ class Model:
         self.first_into = grown(self.first_into, len(self.table.q) // self.table.width)
         self.first_from = grown(self.first_from, len(self.table.q))
 
-    def fill(self, cells: Any, next_rows: Any, legal: list[bytes], weights: Any, discounts: Any) -> None:
+    def fill(self, cells: Buffer, next_rows: Buffer, legal: list[bytes], weights: Buffer, discounts: Buffer) -> None:
         """Add many outcomes at once. The caller sets the cells' counts and rewards."""
         for at in range(len(legal)):
             self.append(cells[at], next_rows[at], legal[at], weights[at], discounts[at])
 
-    def relink(self, outcomes: Any) -> None:
+    def relink(self, outcomes: Buffer) -> None:
         """Move each outcome in turn to the front of the list of what leads to its row."""
         for at in range(len(outcomes)):
             self.unlink(outcomes[at])

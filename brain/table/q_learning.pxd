@@ -1,38 +1,41 @@
 cimport cython
+from libc.stdint cimport int64_t
 
-from .planning cimport Model
+from ..policy.agent cimport Agent
 from ..policy.rates cimport Rate
-from .store cimport Rows
+from ..spaces.actions cimport Actions
+from ..support.checks cimport finite, fraction
+from .late_rewards cimport LateReward, weight_of
+from .planning cimport Model
+from .store cimport Store
 from .traces cimport Traces
-from ..policy.values cimport Values
 
-cdef class Learner:
-    cdef readonly Values values
-    cdef public bint learns
-    cdef bint needs_next_action, curious
-    cdef public object state_key
+cdef double _MODEL_ALPHA
 
-    cpdef begin(self, Py_ssize_t row, Py_ssize_t action, bytes legal)
-    cpdef double learn(self, double reward, double discount, Py_ssize_t row, bytes legal, Py_ssize_t action,
-                       double epsilon) except? -1e300
-    cpdef finish(self)
-    cdef bytes untried(self, Py_ssize_t row, bytes legal)
-    cpdef credit(self, mark, double amount)
+@cython.locals(td_error=double)
+cdef double update(Store table, Py_ssize_t cell, double reward, double discount, double future_value,
+                   double alpha) except? -1e300
+@cython.locals(actions=Actions, column=Py_ssize_t, cell=Py_ssize_t, amount=double, step=double, future_value=double,
+               late=LateReward)
+cpdef double teach(Store table, state, action, reward, after, bint ended, alpha, legal) except? -1e300
 
-cdef class TableLearner(Learner):
-    cdef Rows table
+cdef class QLearner(Agent):
+    cdef Store table
     cdef Rate alpha
     cdef Traces traces
-    cdef Py_ssize_t cell, planning
+    cdef Py_ssize_t cell
+    cdef int planning
     cdef bint on_policy
 
-    cpdef begin(self, Py_ssize_t row, Py_ssize_t action, bytes legal)
-    @cython.locals(table=Rows, model=Model, future_value=double, value_before=double, alpha=double,
-                   td_error=double)
-    cpdef double learn(self, double reward, double discount, Py_ssize_t row, bytes legal, Py_ssize_t action,
-                       double epsilon) except? -1e300
-    cpdef finish(self)
-    @cython.locals(table=Rows, mask=bytearray, action=Py_ssize_t, cell=Py_ssize_t)
-    cdef bytes untried(self, Py_ssize_t row, bytes legal)
-    @cython.locals(cell=Py_ssize_t, alpha=double)
-    cpdef credit(self, mark, double amount)
+    @cython.locals(table=Store, cell=Py_ssize_t, model=Model, future_value=double, value_before=double, alpha=double,
+                   late_reward=double)
+    @cython.final
+    cdef int learn(self, double reward, double discount, Py_ssize_t row, bytes legal, Py_ssize_t action,
+                   double epsilon) except -1
+    @cython.locals(late=LateReward, mean_before=double)
+    cdef double expected_late(self, double alpha) except? -1e300
+    @cython.locals(table=Store, model=Model, late=LateReward, uses=int64_t, alpha=double, forgetting=double,
+                   mean_before=double)
+    cdef credit_cell(self, Py_ssize_t cell, int64_t use, double amount, list trace)
+    @cython.locals(shift=double, earlier=Py_ssize_t, strength=double)
+    cdef int revalue(self, Py_ssize_t cell, double change, double alpha, list trace) except -1

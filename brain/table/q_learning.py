@@ -1,91 +1,73 @@
-"""What one NPC does with its experience. A controller says when; its learner says how."""
+"""The Q-learning update, and how one NPC's traces, planning and late rewards join in."""
 
 from __future__ import annotations
 
-from typing import Any
-
-from ..policy.rates import Rate, rate
-from ..policy.values import Values
-from ..support.checks import fraction, options, show, whole
+from ..policy.agent import Agent
+from ..policy.options import Options
+from ..policy.rates import rate
+from ..policy.schedules import Setting
+from ..support.checks import finite, fraction
+from ..support.random_stream import RandomStream
+from .late_rewards import LateReward, weight_of
 from .planning import Model
-from .store import Rows
+from .store import Store
 from .traces import Traces
 
-RULES = ("q", "sarsa", "expected_sarsa")
+END = 0
+"""In place of the next row where the episode ended. No state that is learned from has row 0."""
+
+_MODEL_ALPHA = 0.02  # a model averages; but it cannot see a late reward change, so that mean forgets at this rate
 
 
-class Learner:
-    """Learns nothing, for a frozen controller; the others extend it."""
-
-    def __init__(self, values: Values) -> None:
-        self.values = values
-        self.learns = False
-        self.needs_next_action = self.curious = False
-        self.state_key: Any = None
-
-    def begin(self, row: int, action: int, legal: bytes) -> None:
-        """A decision takes effect."""
-        self.state_key = self.values.key(row)
-
-    def untried(self, row: int, legal: bytes) -> bytes | None:
-        """A mask of the legal actions that nothing is known about here, if there are any."""
-        return None
-
-    def key(self) -> Any:
-        """The state of the decision in effect."""
-        return self.state_key
-
-    def learn(self, reward: float, discount: float, row: int, legal: bytes, action: int, epsilon: float) -> float:
-        """The decision in effect earned `reward` and led to `row` (0: the end). Returns the TD error.
-
-        `action` is the one chosen there, or -1 if none has been.
-        """
-        return float("nan")
-
-    def finish(self) -> None:
-        """The episode is over."""
-
-    def mark(self) -> Any:
-        """What `credit` needs to find the decision in effect later."""
-        return None
-
-    def credit(self, mark: Any, amount: float) -> None:
-        """Add a reward to a decision that has been learned from."""
-
-    def get_alpha(self) -> Any:
-        raise NotImplementedError
-
-    def set_alpha(self, alpha: Any) -> None:
-        raise NotImplementedError
+def update(table: Store, cell: int, reward: float, discount: float, future_value: float, alpha: float) -> float:
+    """The one update behind every rule, controller and crowd. Returns the TD error."""
+    td_error: float = reward + discount * future_value - table.q[cell]
+    table.q[cell] += alpha * td_error
+    if not table.visits[cell]:
+        table.known[cell] = 1
+    table.visits[cell] += 1
+    return td_error
 
 
-class TableLearner(Learner):
-    def __init__(self, table: Rows, alpha: Any, rule: str, traces: float, planning: int) -> None:
-        Learner.__init__(self, table)
-        if rule not in RULES:
-            raise ValueError(f"unknown rule {show(rule)}; the rules are {options(rule, RULES)}")
+def teach(table: Store, state: object, action: object, reward: object, after: object, ended: bool, alpha: object,
+          legal: object) -> float:  # fmt: skip
+    """`update` for a game's own numbers."""
+    actions = table.core.actions
+    column = table.combinations.columns[actions.checked(action)] if table.has_parts else actions.first.index(action)
+    amount, step = finite(reward, "reward"), fraction(alpha, "alpha")
+    table.core.enter()
+    try:
+        future_value = 0.0 if ended else table.best_value(table.find(after), table.mask(actions.mask(legal)))
+        cell = table.meet(state) * table.width + column
+        if table.late and cell in table.late:  # this reward is whole, so no late one is awaited for it
+            late = table.late[cell]
+            late.settled = min(late.settled + 1, table.visits[cell] + 1)
+        return update(table, cell, amount, table.core.gamma, future_value, step)
+    finally:
+        table.core.busy = False
+
+
+class QLearner(Agent):
+    """The learning half of a table's agent. `cell` is the decision in effect."""
+
+    def __init__(self, table: Store, options: Options, stream: RandomStream) -> None:
+        Agent.__init__(self, table.core, options, stream)
         self.table = table
-        self.learns = True
-        self.alpha: Rate = rate(alpha, "alpha")
-        self.on_policy = rule != "q"
-        self.needs_next_action = rule == "sarsa"
-        self.traces = Traces(traces) if fraction(traces, "traces") else None
-        self.planning = whole(planning, "planning", 0, 1_000_000)
-        self.curious = self.planning > 0  # a model cannot plan with an action that it has never seen
+        self.on_policy = options.rule != "q"
+        self.traces = Traces(options.traces) if options.traces else None
+        self.planning = options.planning
         self.cell = 0
 
-    def begin(self, row: int, action: int, legal: bytes) -> None:
-        self.cell = row * self.table.width + action
-        # Watkins's cut: what follows an exploring move says nothing about best play before it.
-        if (
-            self.traces is not None
-            and not self.on_policy
-            and self.table.q[self.cell] < self.table.best_value(row, legal)
-        ):
-            self.traces.length = 0
+    def configure(self, options: Options) -> None:
+        Agent.configure(self, options)
+        self.alpha = rate(options.usual_alpha if options.alpha is None else options.alpha, "alpha")
 
-    def learn(self, reward: float, discount: float, row: int, legal: bytes, action: int, epsilon: float) -> float:
-        table = self.table
+    def alpha_setting(self) -> Setting | None:
+        return self.alpha.setting
+
+    def learn(self, reward: float, discount: float, row: int, legal: bytes, action: int, epsilon: float) -> None:
+        """The decision in effect earned `reward` and led to `row`. `action` is SARSA's choice there, or -1."""
+        table, cell = self.table, self.cell
         if not row:
             future_value = 0.0
         elif not self.on_policy:
@@ -95,48 +77,57 @@ class TableLearner(Learner):
         else:
             future_value = table.expected_value(row, legal, epsilon)
 
-        value_before = table.q[self.cell]
-        alpha = self.alpha.at(table.decisions, table.visits[self.cell])
-        td_error = table.update(self.cell, reward, discount, future_value, alpha)
+        alpha = self.alpha.at(self.core.decisions, table.visits[cell])
+        late_reward = self.expected_late(alpha) if table.late else 0.0
+        value_before = table.q[cell]
+        self.td_error = update(table, cell, reward + late_reward, discount, future_value, alpha)
 
         if self.traces is not None:
-            self.traces.spread(table, self.cell, td_error, discount, self.alpha)
+            self.traces.spread(table, cell, self.td_error, discount, self.alpha)
         if self.planning and alpha:
             if table.model is None:
                 table.model = Model(table)
             model = table.model
-            model.observe(self.cell, reward, discount, row, legal)
-            model.plan(self.cell, value_before, alpha, self.planning, epsilon if self.on_policy else 0.0)
-        return td_error
+            model.observe(cell, reward, discount, row, legal)
+            model.expect_late(cell, late_reward)
+            model.plan(cell, value_before, alpha, self.planning, epsilon if self.on_policy else 0.0)
 
-    def finish(self) -> None:
-        if self.traces is not None:
-            self.traces.length = 0
+    def expected_late(self, alpha: float) -> float:
+        late = self.table.late.get(self.cell)
+        if late is None:
+            return 0.0
+        mean_before = late.mean
+        if alpha:
+            late.expire(self.table.visits[self.cell], _MODEL_ALPHA if self.planning else alpha)
+        if late.mean != mean_before and not self.planning:  # a planner is about to back the cell up anyway
+            self.revalue(self.cell, late.mean - mean_before, alpha, self.traces.entries() if self.traces else [])
+        return late.mean
 
-    def untried(self, row: int, legal: bytes) -> bytes | None:
-        table, mask = self.table, None
-        for action in range(table.width):
-            cell = row * table.width + action
-            if legal[action] and not table.visits[cell] and table.q[cell] == table.initial:
-                mask = mask or bytearray(table.width)
-                mask[action] = 1
-        return None if mask is None else bytes(mask)
+    def credit_cell(self, cell: int, use: int, amount: float, trace: list[tuple[int, float]]) -> None:
+        """A late reward for the cell's `use`-th update, which `trace` led up to."""
+        table = self.table
+        uses = max(table.visits[cell], 1)
+        use = min(use, uses)
+        alpha = self.alpha.at(self.core.decisions, uses - 1)
+        if not alpha:
+            return
+        model = table.model if self.planning else None
+        forgetting = _MODEL_ALPHA if self.planning else alpha
+        if cell not in table.late:
+            table.late[cell] = LateReward(0.0, weight_of(use - 1, forgetting), use - 1, 0.0)
+        late = table.late[cell]
+        mean_before = late.mean
+        late.credit(use, uses, amount, forgetting)
+        if model is not None and model.knows(cell):
+            model.expect_late(cell, late.mean)
+            model.spread(cell, self.planning, self.epsilon.at(self.core.decisions, 0) if self.on_policy else 0.0)
+        else:
+            self.revalue(cell, late.mean - mean_before, alpha, trace)
 
-    def key(self) -> Any:
-        return self.table.key(self.cell // self.table.width)
-
-    def mark(self) -> Any:
-        return self.cell, self.table.visits[self.cell]
-
-    def credit(self, mark: Any, amount: float) -> None:
-        cell, visits = mark
-        alpha = self.alpha.at(self.table.decisions, visits)
-        self.table.q[cell] += alpha * amount
-        if self.table.model is not None and alpha:
-            self.table.model.credit(cell, amount)
-
-    def get_alpha(self) -> Any:
-        return self.alpha.setting
-
-    def set_alpha(self, alpha: Any) -> None:
-        self.alpha = rate(alpha, "alpha")
+    def revalue(self, cell: int, change: float, alpha: float, trace: list[tuple[int, float]]) -> None:
+        """Move the values as if every update of the cell so far had had `change` more reward."""
+        shift = change * alpha * weight_of(max(self.table.visits[cell], 1), alpha)
+        self.table.q[cell] += shift
+        for earlier, strength in trace:
+            if earlier != cell:
+                self.table.q[earlier] += strength * shift

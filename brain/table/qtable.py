@@ -2,17 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import Any, Final, Self
+from typing import TYPE_CHECKING, Final, overload
 
 import numpy as np
 
-from ..policy.base import Policy
-from ..spaces.features import Features
-from ..support.checks import show
-from .q_learning import Learner, TableLearner
-from .record import pack_table
-from .store import Rows
+from ..policy.agent import Agent
+from ..policy.base import A, Policy
+from ..policy.core import Core
+from ..policy.listing import Listing
+from ..policy.options import Options
+from ..policy.transition import Experience
+from ..spaces.actions import Action, Actions, ActionsGiven
+from ..spaces.bins import Bins
+from ..spaces.features import Features, Kinds
+from ..spaces.states import Plain
+from ..support.checks import Record, show
+from ..support.random_stream import RandomStream
+from . import record, refit, solving
+from .agent import TableAgent
+from .q_learning import teach
+from .store import Store
+
+if TYPE_CHECKING:
+    from ..spaces.gym import Env
 
 
 class _Ended(Enum):
@@ -26,10 +40,11 @@ ENDED: Final = _Ended.ENDED
 """Stands for no next state."""
 
 
-class QTable(Policy):
+class QTable(Policy[A]):
     """A table of what each action is worth in each state.
 
-    actions: a count, a sequence of distinct names or numbers, or an Enum class.
+    actions: a count, a sequence of distinct names or numbers, an Enum class or a `Range`; or a mapping from
+        names to parts, each of which is one of those or `bool`.
     features: a mapping from name to `Bins`, `bool`, a sequence of categories or an Enum class. A state is
         then a sequence in that order, or a mapping by name. Without features, a state is None, a bool,
         a number, a string, bytes, or nested tuples of these.
@@ -38,77 +53,138 @@ class QTable(Policy):
     initial: the value of an action not tried yet.
     """
 
-    _values: Rows
+    __slots__ = ("store",)
+    kind = "table"
 
+    @overload
     def __init__(
-        self,
-        actions: Any,
-        features: Any = None,
-        *,
-        gamma: float = 0.75,
-        interval: float = 0.2,
-        initial: float = 0.0,
-        seed: int | None = None,
-    ) -> None:
-        self._values = Rows(actions, features, gamma, interval, initial, seed)
+        self, actions: type[A] | Sequence[A], features: Kinds | None = None, *, gamma: float = ...,
+        interval: float = ..., initial: float = ..., seed: int | None = None,
+    ) -> None: ...  # fmt: skip
+    @overload
+    def __init__(
+        self: QTable[Action], actions: ActionsGiven, features: Kinds | None = None, *, gamma: float = ...,
+        interval: float = ..., initial: float = ..., seed: int | None = None,
+    ) -> None: ...  # fmt: skip
+    def __init__(
+        self, actions: object, features: Kinds | None = None, *, gamma: float = 0.75, interval: float = 0.2,
+        initial: float = 0.0, seed: int | None = None,
+    ) -> None:  # fmt: skip
+        senses = None if features is None else Features(features)
+        if raw := [name for name, kind in (features or {}).items() if kind is float]:
+            raise TypeError(f"a table cannot list every float: give {raw[0]!r} Bins(low, high, count), or use a DQN")
+        super().__init__(Core(Actions(actions), senses, gamma, interval, seed))
+        self.store = Store(self.core, initial)
 
     @classmethod
-    def for_env(cls, env: Any, *, gamma: float = 0.99, bins: Any = 8, seed: int | None = None, **options: Any) -> Self:
+    def for_env(
+        cls, env: Env, *, gamma: float = 0.99, interval: float = 0.2, initial: float = 0.0, seed: int | None = None,
+        bins: int | Bins | Sequence[int | Bins] | Mapping[str, int | Bins] = 8,
+    ) -> QTable[Action]:  # fmt: skip
         """A table for a Gymnasium environment's spaces.
 
         bins: for the numbers in a Box: one count, a count or `Bins` for each, or a mapping from names to those.
         gamma is high because an environment is scored on whole episodes.
         """
-        from ..spaces.gym import actions_of, table_features
+        from ..spaces import gym
 
-        actions = actions_of(env.action_space)
-        return cls(actions, table_features(env.observation_space, bins), gamma=gamma, seed=seed, **options)
+        actions, features = gym.actions_of(env.action_space), gym.table_features(env.observation_space, bins)
+        return QTable(actions, features, gamma=gamma, interval=interval, initial=initial, seed=seed)
 
     @property
     def initial(self) -> float:
-        return self._values.initial
+        return self.store.initial
 
     def __len__(self) -> int:
-        return len(self._values.index.rows)
+        return len(self.store.index.rows)
 
     def __bool__(self) -> bool:
         return True  # or `policy or default` would drop a table that is still empty
 
-    def __contains__(self, state: Any) -> bool:
-        return self._values.find(state) != 0
+    def __contains__(self, state: object) -> bool:
+        return self.store.find(state) != 0
 
     def __repr__(self) -> str:
         return f"<QTable: {len(self):,} states, actions {show(self.actions)}, gamma {self.gamma:g}>"
 
-    def states(self) -> list[Any]:
+    def values(self, state: object) -> np.ndarray:
+        store = self.store
+        return store.row_values(store.find(state))
+
+    def best(self, state: object, legal: object = None) -> A:
+        action: A = self.store.best_action(state, legal)
+        return action
+
+    def describe(self, state: object) -> str:
+        return self.store.index.words(self.identify(state))
+
+    def states(self) -> list[Plain]:
         """The states met, oldest first. A binned feature is given as the middle of its bin."""
-        index = self._values.index
+        index = self.store.index
         return index.keys[1:] if index.features is None else index.features.states(index.keys[1:])
 
-    def visits(self, state: Any) -> np.ndarray:
+    def visits(self, state: object) -> np.ndarray:
         """How often each action has been updated in this state, in action order. It is a copy."""
-        return self._values.row_visits(self._values.find(state))
+        return np.array(self.store.row_visits(self.store.find(state)), np.int64)
 
     def arrays(self) -> tuple[np.ndarray, np.ndarray]:
         """Copies of all values and all visits, with a row for each of `states()`."""
-        table = self._values
-        return table.matrix(table.q).copy(), table.matrix(table.visits).copy()
+        values, visits, _ = self.store.matrices()
+        return values.copy(), visits.copy()
 
-    def assign(self, state: Any, values: Any) -> None:
+    def assign(self, state: object, values: Sequence[float] | np.ndarray) -> None:
         """Set the state's values, in action order."""
-        self._values.assign(state, values)
+        self.store.assign(state, values)
 
     def update(
-        self, state: Any, action: Any, reward: float, next_state: Any = ENDED, *, alpha: float = 0.3, legal: Any = None
-    ) -> float:
+        self, state: object, action: object, reward: float, next_state: object = ENDED, *, alpha: float = 0.3,
+        legal: object = None,
+    ) -> float:  # fmt: skip
         """One bare Q-learning step; returns the TD error. `legal` is what is legal in `next_state`."""
-        return self._values.teach(state, action, reward, next_state, next_state is ENDED, alpha, legal)
+        return teach(self.store, state, action, reward, next_state, next_state is ENDED, alpha, legal)
 
-    def _features(self) -> Features | None:
-        return self._values.index.features
+    def make_agent(self, options: Options, stream: RandomStream) -> Agent:
+        return TableAgent(self.store, options, stream)
 
-    def _learner(self, alpha: Any, rule: str, traces: float, planning: int) -> Learner:
-        return TableLearner(self._values, alpha, rule, traces, planning)
+    def blank(self, actions: ActionsGiven, features: Kinds | None, gamma: float, seed: int | None = None) -> QTable[A]:
+        return QTable(actions, features, gamma=gamma, interval=self.interval, initial=self.initial, seed=seed)
 
-    def _pack(self, slim: bool) -> dict[str, Any]:
-        return pack_table(self._values, slim)
+    def inherit(self, old: QTable[A]) -> list[str]:
+        refit.inherit(old.store, self.store)
+        return [] if old.store.model is None else ["its planning model starts afresh"]
+
+    def study(self, experience: Experience) -> None:
+        solving.study(self.store, experience)
+
+    def imitate(self, experience: Experience) -> None:
+        solving.imitate(self.store, experience)
+
+    def identify(self, state: object) -> object:
+        index = self.store.index
+        return index.key(index.sight(state))
+
+    def listing(self) -> Listing:
+        store, index = self.store, self.store.index
+        values, visits, known = (matrix.copy() for matrix in store.matrices())
+        best = np.where(known | ~known.any(axis=1, keepdims=True), values, -np.inf).argmax(axis=1)
+        for row in store.evidence:
+            best[row - 1] = store.best(row, store.everything)
+        levels = None if index.features is None else index.features.split(index.keys[1:])
+        return Listing(
+            self.states, lambda at: index.words(index.keys[at + 1]), levels, store.members, values, visits, known, best
+        )
+
+    def _change_gamma(self, gamma: float) -> None:
+        self.core.gamma, self.store.model = gamma, None  # the model's outcomes hold the old discount
+
+    def _pack(self, slim: bool) -> tuple[Record, int]:
+        packed = record.pack_table(self.store, slim)
+        return packed, 1 if self.core.actions.listed and not packed["evidence"] else 2
+
+    @classmethod
+    def _unpack(cls, packed: Record, actions: ActionsGiven, features: Kinds | None) -> QTable[A]:
+        policy = QTable(
+            actions, features, gamma=packed["gamma"], interval=packed["interval"], initial=packed["initial"]
+        )
+        record.unpack_table(policy.store, packed)
+        return policy

@@ -2,36 +2,48 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from ..files.envelope import array, raw, require, within
-from ..policy.record import pack_settings
 from ..spaces.features import Features
-from ..spaces.states import plain
-from ..support.checks import MAX_DEPTH, whole
+from ..spaces.states import Plain, plain
+from ..support.checks import MAX_DEPTH, Record, number, whole
+from .evidence import Evidence
+from .late_rewards import LateReward
 from .planning import Model
-from .store import Rows
+from .store import Store
 
 _LARGEST = 1e250  # values are sums of rewards, and spreads are sums of their squares
+_COUNTLESS = 2**53
+# The columns of a model's cells that are checked or read here.
+_COUNT, _REWARD_SPREAD, _LATE_REWARD, _PRIOR_SHARE, _CELL_COLUMNS = 0, 2, 3, 6, 7
+_SUMS = 5  # per action of a piece of evidence
 
 
-def pack_table(table: Rows, slim: bool) -> dict[str, Any]:
+def pack_table(table: Store, slim: bool) -> Record:
     # A game may tick on another thread. Rows are only ever added, so whatever is taken here refers only
     # to rows that are taken after it.
     model = None if slim or table.model is None else _pack_model(table.model)
+    late = [(cell, each.settled, each.mean, each.weight, each.delay) for cell, each in table.late.copy().items()]
+    evidence = [(row, each) for row, own in table.evidence.copy().items() for each in own.copy()]
+    heads = [(row, each.suggestion, each.runs, each.times, each.value, each.baseline) for row, each in evidence]
     keys, features = table.index.keys[1:], table.index.features
-    return pack_settings("table", table, features) | {
+    values, visits, known = (matrix[: len(keys)] for matrix in table.matrices())
+    return {
         "initial": table.initial,
         "states": keys if features is None else raw(features.split(keys), _level_type(features)),
-        "values": raw(table.matrix(table.q)[: len(keys)], "<f8"),
-        "visits": raw(table.matrix(table.visits)[: len(keys)], "<i8"),
+        "values": raw(values, "<f8"),
+        "visits": raw(visits, "<i8"),
+        "known": raw(np.packbits(known), "u1"),
+        "late": raw(late, "<f8"),
+        "suggestions": raw(heads, "<f8"),
+        "evidence": b"".join([raw(np.array(each.sums), "<f8") for _, each in evidence]),
+        "noise": (table.noise, table.noise_count),
         "model": model,
     }
 
 
-def unpack_rows(table: Rows, record: dict[str, Any]) -> None:
+def unpack_table(table: Store, record: Record) -> None:
     features = table.index.features
     if features is None:
         keys = list(record["states"])
@@ -44,17 +56,62 @@ def unpack_rows(table: Rows, record: dict[str, Any]) -> None:
     visits = array(record["visits"], "<i8", len(keys), table.width)
     require(within(values, -_LARGEST, _LARGEST), "a value is not finite")
     require(within(visits, 0, 2**62), "a visit count is out of range")
-    table.fill(keys, values, visits)
+    if "known" in record:
+        known = np.unpackbits(array(record["known"], "u1", (values.size + 7) // 8), count=values.size)
+        table.fill(keys, values, visits, known.reshape(values.shape))
+        _unpack_late(table, array(record["late"], "<f8", -1, 5))
+        _unpack_evidence(table, array(record["suggestions"], "<f8", -1, 6), record["evidence"])
+        table.noise = min(abs(number(record["noise"][0], "noise")), _LARGEST)
+        table.noise_count = whole(record["noise"][1], "noise")
+    else:  # a file from 0.1: a row that nobody visited, but that has moved, was assigned or imported whole
+        moved = values != table.initial
+        given = moved.any(axis=1, keepdims=True) & ~visits.any(axis=1, keepdims=True)
+        table.fill(keys, values, visits, (visits > 0) | moved | given)
     if record["model"] is not None:
         table.model = _unpack_model(table, record["model"])
+        if "late" not in record:  # 0.1 kept the mean late reward in the model alone
+            columns = table.model.cell_columns()
+            for cell in np.flatnonzero(columns[:, _LATE_REWARD]).tolist():
+                uses = int(visits.flat[cell - table.width])
+                table.late[cell] = LateReward(float(columns[cell, _LATE_REWARD]), float(min(uses, 50)), uses, 0.0)
 
 
-def _check_plain(states: list[Any]) -> None:
+def _unpack_late(table: Store, late: np.ndarray) -> None:
+    sound = [
+        within(late[:, 0], table.width, len(table.index.keys) * table.width - 1),
+        within(late[:, [1, 3, 4]], 0, _COUNTLESS),
+        within(late[:, 2], -_LARGEST, _LARGEST),
+    ]
+    require(sound, "a late reward has a number out of range")
+    for cell, settled, mean, weight, delay in late.tolist():
+        table.late[int(cell)] = LateReward(mean, weight, int(settled), delay)
+
+
+def _unpack_evidence(table: Store, heads: np.ndarray, packed_sums: bytes) -> None:
+    sums = array(packed_sums, "<f8", len(heads), _SUMS * table.width)
+    sound = [
+        within(heads[:, 0], 1, len(table.index.keys) - 1),
+        within(heads[:, 1], 0, table.width - 1),
+        within(heads[:, 2:4], 0, _COUNTLESS),
+        within(heads[:, 4:], -_LARGEST, _LARGEST),
+        within(sums, -_LARGEST, _LARGEST),
+        within(sums[:, ::_SUMS], 0, _COUNTLESS),
+    ]
+    require(sound, "a suggestion has a number out of range")
+    for (row, suggestion, runs, *numbers), own in zip(heads.tolist(), sums, strict=True):
+        evidence = Evidence(int(suggestion), table.width)
+        evidence.runs = int(runs)
+        evidence.times, evidence.value, evidence.baseline = numbers
+        np.asarray(evidence.sums)[:] = own
+        table.evidence.setdefault(int(row), []).append(evidence)
+
+
+def _check_plain(states: list[Plain]) -> None:
     """`plain` for many states, a level of nesting at a time."""
     for _ in range(MAX_DEPTH + 1):
         kinds = set(map(type, states))
-        for odd in kinds - {int, str, bool, bytes, tuple, type(None)}:
-            plain([state for state in states if type(state) is odd])
+        if odd := kinds - {int, str, bool, bytes, tuple, type(None)}:
+            plain([state for state in states if type(state) in odd])
         if tuple not in kinds:
             return
         states = [part for state in states if type(state) is tuple for part in state]
@@ -66,7 +123,7 @@ def _level_type(features: Features) -> str:
     return "<u1" if most <= 2**8 else "<u2" if most <= 2**16 else "<u4"
 
 
-def _pack_model(model: Model) -> dict[str, Any]:
+def _pack_model(model: Model) -> Record:
     order, cursor, queued = np.array(model.arrivals(), np.int64), model.cursor, model.queue.size
     ends = model.ends().copy()
     count = len(ends)
@@ -86,17 +143,18 @@ def _pack_model(model: Model) -> dict[str, Any]:
     }
 
 
-def _unpack_model(table: Rows, packed: dict[str, Any]) -> Model:
+def _unpack_model(table: Store, packed: Record) -> Model:
     rows, width = len(table.index.keys), table.width
     from_cells, next_rows = array(packed["outcomes"], "<i8", -1, 2).T.astype(np.int64, order="C")
     count = len(from_cells)
     weights, discounts = (array(packed[name], "<f8", count).astype(float) for name in ("weights", "discounts"))
     cells, cell_of_outcome = np.unique(from_cells, return_inverse=True)
-    columns = array(packed["cells"], "<f8", len(cells), 7)
+    columns = array(packed["cells"], "<f8", len(cells), _CELL_COLUMNS)
     order, queue = array(packed["order"], "<i8", -1).astype(np.int64), array(packed["queue"], "<i8", -1)
     urgency = array(packed["urgency"], "<f8", len(queue))
     masks = array(packed["legal"], f"V{width}", count).tolist()
-    shared = {mask: table.actions.checked(mask) for mask in set(masks)}
+    shared = {mask: mask for mask in masks}
+    require([set(mask) in ({1}, {0, 1}) for mask in shared], "its model has a mask that is not one")
     require(
         [
             within(from_cells, width, rows * width - 1),
@@ -104,8 +162,8 @@ def _unpack_model(table: Rows, packed: dict[str, Any]) -> Model:
             within(weights, 0, 2**62),
             within(discounts, 0, 1),
             within(columns, -_LARGEST, _LARGEST),
-            within(columns[:, 2], 0, _LARGEST),
-            within(columns[:, 6], 0, 1),
+            within(columns[:, _REWARD_SPREAD], 0, _LARGEST),
+            within(columns[:, _PRIOR_SHARE], 0, 1),
             within(order, 1, count),
             within(queue, 0, rows - 1),
             within(urgency, 0, _LARGEST),
@@ -118,7 +176,7 @@ def _unpack_model(table: Rows, packed: dict[str, Any]) -> Model:
     weights[np.bincount(cell_of_outcome, weights)[cell_of_outcome] == 0] = 1
     model.fill(from_cells.data, next_rows.data, [shared[mask] for mask in masks], weights.data, discounts.data)
     model.cell_columns()[cells] = columns
-    model.cell_columns()[cells, 0] = np.bincount(cell_of_outcome, weights, len(cells))
+    model.cell_columns()[cells, _COUNT] = np.bincount(cell_of_outcome, weights, len(cells))
     model.relink(order.data)
     model.in_doubt = bool(packed["in_doubt"])
     model.cursor = whole(packed["cursor"], "the model's cursor", 0, count)

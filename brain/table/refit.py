@@ -1,126 +1,88 @@
-"""Fitting a saved policy to a game that has changed, by the names of actions, features and categories."""
+"""Carrying what a table learned over to other actions or features."""
 
 from __future__ import annotations
 
 import bisect
-from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from ..neural.dqn import DQN
-from ..spaces.features import Feature, Features
-from ..spaces.states import label
-from ..support.checks import MAX_STATES, show
-from .qtable import QTable
-from .store import Rows
+from ..spaces.features import Feature
+from ..spaces.matching import choice_places, places
+from ..spaces.states import Plain
+from ..support.checks import MAX_STATES
+from .evidence import Evidence
+from .store import Store
 
 
-def refit(old: QTable | DQN, actions: Any, features: Any) -> tuple[QTable | DQN, list[str]]:
-    """The policy for these actions and features (None: as they were), and what changed, in words."""
-    if features is not None and old.features is None:
-        raise ValueError("this policy was saved without features, so there are no names to fit features by")
-    today = old.actions if actions is None else actions, old.features if features is None else features
-    new: QTable | DQN
-    if isinstance(old, QTable):
-        new = QTable(*today, gamma=old.gamma, interval=old.interval, initial=old.initial)
-        changes = _fit_table(old, new)
-    else:
-        new = DQN(*today, gamma=old.gamma, interval=old.interval, **vars(old._values.settings))
-        changes = _fit_network(old, new)
-    new._values.decisions, new.curve = old.decisions, old.curve
-    new._values.dice.restore(old._values.dice.pack())
-    return new, changes
-
-
-def _fit_network(old: DQN, new: DQN) -> list[str]:
-    """A new input starts with no say, and a new action with a value of 0."""
-    source, target = old._values, new._values
-    inputs, actions = _places(source.inputs.names, target.inputs.names), _places(old.actions, new.actions)
-    layers = list(source.target.layers)
-    layers[0] = layers[0][0][inputs] * (inputs >= 0)[:, None], layers[0][1]
-    layers[-1] = layers[-1][0][:, actions] * (actions >= 0), layers[-1][1][actions] * (actions >= 0)
-    flat = np.concatenate([part.ravel() for layer in layers for part in layer])
-    target.online.flat[:] = target.target.flat[:] = target.backup[:] = flat
-    target.unit, target.rewards_seen = source.unit, source.rewards_seen
-    target.largest_reward = source.largest_reward
-    target.inputs.moments[:] = source.inputs.moments[:, inputs] * (inputs >= 0)
-    target.inputs.seen = source.inputs.seen if np.all(inputs >= 0) else 0  # a new input's scale must be met afresh
-    target.inputs.rescale()
-    changes = _differences("action", old.actions, new.actions)
-    changes += _feature_changes(source.inputs.features, target.inputs.features)
-    return changes + ["its replay memory starts afresh"] * bool(changes and len(source.replay))
-
-
-def _fit_table(old: QTable, new: QTable) -> list[str]:
-    source, target = old._values, new._values
-    changes = _differences("action", old.actions, new.actions)
-    if source.index.features is not None and target.index.features is not None:
-        changes += _feature_changes(source.index.features, target.index.features)
-    if not changes:
-        return changes
+def inherit(source: Store, target: Store) -> None:
     keys, from_rows, to_rows = _match_states(source, target)
-    values, visits = _merge(*old.arrays(), from_rows, to_rows, len(keys))
-    places = _places(old.actions, new.actions)
-    target.fill(
-        keys, np.where(places >= 0, values[:, places], old.initial), np.where(places >= 0, visits[:, places], 0)
-    )
-    if source.model is not None:
-        changes.append("its planning model starts afresh")
-    return changes
+    from_columns, to_columns = _match_actions(source, target)
+    values, visits, known = source.matrices()
+    # Where old cells fall together, their values are averaged by visits. A split cell shares its visits out.
+    pairs = np.ix_(from_rows, from_columns)
+    splits = np.outer(np.bincount(from_rows)[from_rows], np.bincount(from_columns)[from_columns])
+    cells = (to_rows[:, None] * target.width + to_columns).ravel()
+    shares = (visits[pairs] / splits).ravel()
+
+    def total(amounts: np.ndarray) -> np.ndarray:
+        return np.bincount(cells, amounts, len(keys) * target.width)
+
+    new_visits = total(shares)
+    weights = np.where(new_visits[cells] > 0, shares, known[pairs].ravel())  # given values count alike
+    weight = total(weights)
+    merged = total(values[pairs].ravel() * (weights / np.where(weight > 0, weight, 1)[cells]))
+    matrices = np.where(weight > 0, merged, target.initial), np.ceil(new_visits - 1e-9), weight > 0
+    target.fill(keys, *(matrix.reshape(len(keys), target.width) for matrix in matrices))
+    target.noise, target.noise_count = source.noise, source.noise_count
+    if source.evidence:
+        _carry_evidence(source, target, np.column_stack([from_rows, to_rows]) + 1, from_columns, to_columns)
 
 
-def _places(old: Sequence[Any], new: Sequence[Any]) -> np.ndarray:
-    """Where each of the new names stood among the old; -1 if nowhere."""
-    places = {label(member): place for place, member in enumerate(old)}
-    found = [places.get(label(member), -1) for member in new]
-    taken = set(found)  # a StrEnum or IntEnum may stand for the plain values that it equals
-    equal = {key: place for key, place in places.items() if place not in taken}
-    return np.array([equal.get(member, -1) if at < 0 else at for member, at in zip(new, found, strict=True)])
+def _carry_evidence(
+    source: Store, target: Store, rows: np.ndarray, from_columns: np.ndarray, to_columns: np.ndarray
+) -> None:
+    columns = dict(zip(from_columns.tolist()[::-1], to_columns.tolist()[::-1], strict=True))
+    for from_row, to_row in rows.tolist():
+        for old in source.evidence.get(from_row, ()):
+            if old.suggestion not in columns:
+                continue
+            own = target.evidence.setdefault(to_row, [])
+            new = next((each for each in own if each.suggestion == columns[old.suggestion]), None)
+            if new is None:
+                own.append(new := Evidence(columns[old.suggestion], target.width))
+                new.runs, new.value, new.baseline = old.runs, old.value, old.baseline
+                sums = np.asarray(old.sums).reshape(source.width, -1)
+                np.asarray(new.sums).reshape(target.width, -1)[to_columns] = sums[from_columns]
+            new.times += old.times
 
 
-def _differences(noun: str, old: Sequence[Any], new: Sequence[Any]) -> list[str]:
-    places = _places(old, new)
-    kept = set(places.tolist())
-    added = [label(member) for member, place in zip(new, places, strict=True) if place < 0]
-    removed = [label(member) for place, member in enumerate(old) if place not in kept]
-    changes = [
-        f"{verb} {noun} {show(names)[1:-1]}" for verb, names in (("added", added), ("removed", removed)) if names
-    ]
-    if np.any(np.diff(places[places >= 0]) < 0):
-        changes.append(f"changed the {noun} order")
-    return changes
-
-
-def _feature_changes(old: Features, new: Features) -> list[str]:
-    changes = _differences("feature", old.names, new.names)
-    before = dict(zip(old.names, old.each, strict=True))
-    for now in new.each:
-        was = before.get(now.name, now)
-        if was.binned != now.binned or (was.binned and was.kind != now.kind):
-            changes.append(f"changed {now.name!r} from {_kind(was)} to {_kind(now)}")
-        elif not was.binned:
-            changes += _differences(f"{now.name!r} category", was.members, now.members)
-    return changes
-
-
-def _kind(feature: Feature) -> str:
-    return "bool" if feature.flag else show(feature.kind)
+def _match_actions(source: Store, target: Store) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs (old column, new column) that agree on every part that both have."""
+    old, new = source.core.actions, target.core.actions
+    old_choices = np.unravel_index(np.arange(source.width), source.combinations.sizes)
+    new_choices = np.unravel_index(np.arange(target.width), target.combinations.sizes)
+    agree = np.ones((source.width, target.width), bool)
+    for now, choices in zip(new.parts, new_choices, strict=True):
+        if now.name in old.names:
+            place = old.names.index(now.name)
+            agree &= old_choices[place][:, None] == choice_places(old.parts[place], now)[choices]
+    from_columns, to_columns = np.nonzero(agree)
+    return from_columns, to_columns
 
 
 def _level_pairs(was: Feature, now: Feature) -> list[tuple[int, int]]:
     """Each (old level, new level) that some value belongs to."""
     if was.binned and now.binned:
-        points = [-np.inf, *was.kind.cuts, *now.kind.cuts]
-        return sorted({(bisect.bisect(was.kind.cuts, x), bisect.bisect(now.kind.cuts, x)) for x in points})
+        points = [-np.inf, *was.bins.cuts, *now.bins.cuts]
+        return sorted({(bisect.bisect(was.bins.cuts, x), bisect.bisect(now.bins.cuts, x)) for x in points})
     if now.binned:
         return [(level, now.level(x)) for level, x in enumerate(was.members) if isinstance(x, (int, float))]
     if was.binned:
         return sorted((was.level(x), level) for level, x in enumerate(now.members) if isinstance(x, (int, float)))
-    return sorted((int(old), new) for new, old in enumerate(_places(was.members, now.members)) if old >= 0)
+    return sorted((int(old), new) for new, old in enumerate(places(was.members, now.members)) if old >= 0)
 
 
-def _match_states(source: Rows, target: Rows) -> tuple[list[Any], np.ndarray, np.ndarray]:
+def _match_states(source: Store, target: Store) -> tuple[list[Plain], np.ndarray, np.ndarray]:
     """The new table's keys, and the pairs (old row, new row) that share some state of the game."""
     keys, old, new = source.index.keys[1:], source.index.features, target.index.features
     from_rows = np.arange(len(keys))
@@ -144,16 +106,3 @@ def _match_states(source: Rows, target: Rows) -> tuple[list[Any], np.ndarray, np
     rows: dict[int, int] = {}
     to_rows = np.array([rows.setdefault(code, len(rows)) for code in new.join(levels)], np.int64)
     return list(rows), from_rows, to_rows
-
-
-def _merge(
-    values: np.ndarray, visits: np.ndarray, from_rows: np.ndarray, to_rows: np.ndarray, size: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Where old states fall together, their values are averaged by visits. A split state shares its visits out."""
-    shares = visits[from_rows] / np.bincount(from_rows, minlength=1)[from_rows, None]
-    total, weight, merged = (np.zeros((size, values.shape[1])) for _ in range(3))
-    np.add.at(total, to_rows, shares)
-    weights = np.where(total[to_rows] > 0, shares, 1.0)  # values that nobody visited count alike
-    np.add.at(weight, to_rows, weights)
-    np.add.at(merged, to_rows, values[from_rows] * (weights / weight[to_rows]))
-    return merged, np.ceil(total - 1e-9).astype(np.int64)

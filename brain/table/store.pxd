@@ -1,27 +1,42 @@
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t
 
-from ..support.checks cimport finite, fraction
-from .index cimport StateIndex
+from ..policy.core cimport Core
 from ..policy.values cimport Values
+from ..support.checks cimport finite
+from .evidence cimport Evidence
+from .index cimport StateIndex
 
-cdef class Rows(Values):
+@cython.final
+cdef class Store(Values):
+    cdef readonly Core core
     cdef readonly StateIndex index
+    cdef readonly tuple members
+    cdef readonly dict late, evidence
+    cdef readonly bint has_parts
     cdef readonly double initial
-    cdef readonly int64_t[::1] visits
+    cdef int64_t[::1] visits
+    cdef uint8_t[::1] known
+    cdef readonly object combinations
+    cdef list memory
     cdef public object model
+    cdef public double noise
+    cdef public int64_t noise_count
 
-    @cython.locals(td_error=double)
-    cpdef double update(self, Py_ssize_t cell, double reward, double discount, double future_value,
-                        double alpha) except? -1e300
-    @cython.locals(column=Py_ssize_t, row=Py_ssize_t, amount=double, step=double, future_value=double)
-    cpdef double teach(self, state, action, reward, after, bint ended, alpha, legal) except? -1e300
-    @cython.locals(row=Py_ssize_t, action=Py_ssize_t, checked=list)
-    cpdef assign(self, state, values)
     cpdef Py_ssize_t find(self, state) except -1
-    cpdef dict find_many(self, states, int64_t[::1] rows, bint adding)
-    cpdef key(self, Py_ssize_t row)
-    cpdef Py_ssize_t find_key(self, key) except -1
-    cpdef Py_ssize_t add(self) except -1
+    cpdef Py_ssize_t meet(self, state) except -1
     @cython.locals(row=Py_ssize_t)
     cpdef Py_ssize_t place(self, key) except -1
+    cpdef bytes mask(self, bytes legal)
+    @cython.locals(row=Py_ssize_t, action=Py_ssize_t, checked=list)
+    cpdef assign(self, state, values)
+    @cython.locals(start=Py_ssize_t, tried=Py_ssize_t, untried=Py_ssize_t, action=Py_ssize_t, mask=bytearray)
+    cdef bytes among_known(self, Py_ssize_t row, bytes legal)
+    @cython.locals(action=Py_ssize_t)
+    cdef Py_ssize_t choose_known(self, Py_ssize_t row, bytes legal, double skill, double roll) except -1
+    @cython.locals(usual=Evidence, evidence=Evidence)
+    cdef Evidence habit(self, Py_ssize_t row, bytes legal)
+    @cython.locals(usual=Evidence)
+    cpdef Py_ssize_t best(self, Py_ssize_t row, bytes legal) except -1
+    @cython.locals(action=Py_ssize_t)
+    cpdef list row_visits(self, Py_ssize_t row)

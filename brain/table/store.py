@@ -1,4 +1,4 @@
-"""A table's rows, and the Q-learning update."""
+"""A table's rows: values, visits, and what some ways of learning keep beside them."""
 
 from __future__ import annotations
 
@@ -6,68 +6,58 @@ from typing import Any
 
 import numpy as np
 
+from ..policy.core import Core
 from ..policy.values import Values
-from ..spaces.features import Features
-from ..support.buffers import filled, grown
-from ..support.checks import finite, fraction, show
+from ..spaces.actions import Action
+from ..spaces.states import Plain
+from ..support.buffers import Buffer, extended
+from ..support.checks import finite, show
+from .combinations import Combinations
+from .evidence import Evidence
 from .index import StateIndex
+from .late_rewards import LateReward
+
+_EMPTY = np.zeros(0).data, np.zeros(0, np.int64).data, np.zeros(0, np.uint8).data
+_LARGEST_GROWTH = 500_000  # cells at a time, so that no tick stalls while memory is cleared
 
 
-class Rows(Values):
-    def __init__(
-        self, actions: Any, features: Any, gamma: float, interval: float, initial: float, seed: int | None
-    ) -> None:
-        Values.__init__(self, actions, gamma, interval, seed)
-        self.index = StateIndex(None if features is None else Features(features))
+class Store(Values):
+    def __init__(self, core: Core, initial: float) -> None:
+        self.combinations = Combinations(core.actions)
+        Values.__init__(self, self.combinations.everything)
+        self.core, self.members, self.has_parts = core, self.combinations.members, core.actions.named
+        self.index = StateIndex(core.features)
         self.initial = finite(initial, "initial")
-        self.q = filled(self.width, np.float64, self.initial)
-        self.visits = filled(self.width, np.int64)
+        self.visits: Buffer = None
+        self.known: Buffer = None  # 1 where a value was learned or given
+        self.memory = [bytearray(), bytearray(), bytearray()]  # behind `q`, `visits` and `known`
+        self.grow(1)
         self.model: Any = None  # made when a controller first plans
+        self.late: dict[int, LateReward] = {}  # by cell
+        self.evidence: dict[int, list[Evidence]] = {}  # by row, one for each action suggested there
+        self.noise, self.noise_count = 0.0, 0  # the mean squared TD error of careful and scripted learners
 
-    def update(self, cell: int, reward: float, discount: float, future_value: float, alpha: float) -> float:
-        """The one update behind every rule, controller and crowd. Returns the TD error."""
-        td_error: float = reward + discount * future_value - self.q[cell]
-        self.q[cell] += alpha * td_error
-        self.visits[cell] += 1
-        return td_error
+    def grow(self, rows: int) -> None:
+        cells = rows * self.width
+        more = [np.full(cells, self.initial).tobytes(), bytes(8 * cells), bytes(cells)]
+        self.q, self.visits, self.known = _EMPTY  # a view would stop its memory from growing in place
+        try:
+            for at in 2, 1, 0:
+                self.memory[at] = extended(self.memory[at], more[at])
+        finally:
+            self.known = memoryview(self.memory[2])
+            self.visits = memoryview(self.memory[1]).cast("q")
+            self.q = memoryview(self.memory[0]).cast("d")
 
-    def teach(self, state: Any, action: Any, reward: Any, after: Any, ended: bool, alpha: Any, legal: Any) -> float:
-        column, amount, step = self.actions.index(action), finite(reward, "reward"), fraction(alpha, "alpha")
-        future_value = 0.0 if ended else self.best_value(self.find(after), self.actions.mask(legal))
-        row = self.find(state) or self.add()
-        return self.update(row * self.width + column, amount, self.gamma, future_value, step)
+    def find(self, state: object) -> int:
+        return self.index.find(self.index.sight(state))
 
-    def assign(self, state: Any, values: Any) -> None:
-        given = values.tolist() if isinstance(values, np.ndarray) else values
-        if not isinstance(given, (list, tuple, range)) or len(given) != self.width:
-            raise ValueError(f"values needs {self.width} numbers, one per action; got {show(values)}")
-        checked = [finite(value, "each of values") for value in given]
-        row = self.find(state) or self.place(self.key(0))
-        for action in range(self.width):
-            self.q[row * self.width + action] = checked[action]
+    def meet(self, state: object) -> int:
+        """The state's row, added if it has none."""
+        sight = self.index.sight(state)
+        return self.index.find(sight) or self.place(self.index.key(sight))
 
-    def find(self, state: Any) -> int:
-        return self.index.find(state)
-
-    def find_many(self, states: Any, rows: Any, adding: bool) -> dict[int, Any]:
-        unmet: dict[int, Any] = {}
-        self.index.find_many(states, rows, unmet)
-        if adding and unmet:
-            self.index.check_room(len(set(unmet.values())))
-        return unmet
-
-    def key(self, row: int) -> Any:
-        return self.index.keys[row]
-
-    def find_key(self, key: Any) -> int:
-        return self.index.find_key(key)
-
-    def add(self) -> int:
-        self.index.check_room(1)
-        self.index.watch_novelty()
-        return self.place(self.index.keys[0])
-
-    def place(self, key: Any) -> int:
+    def place(self, key: Plain) -> int:
         """The key's row, added if it has none."""
         row = self.index.find_key(key)
         if row:
@@ -75,30 +65,77 @@ class Rows(Values):
         self.index.check_room(1)
         # The arrays grow before the key is added, so a save from another thread never sees a key with no row.
         if len(self.index.keys) * self.width == len(self.q):
-            size = 2 * len(self.q)
-            self.visits = grown(self.visits, size)
-            self.q = grown(self.q, size, self.initial)
+            self.grow(min(len(self.index.keys), 1 + _LARGEST_GROWTH // self.width))
         return self.index.add(key)
 
-    def fill(self, keys: list[Any], values: np.ndarray, visits: np.ndarray | None = None) -> None:
-        """Give an empty table all its rows at once."""
+    def mask(self, legal: bytes) -> bytes:
+        """From a byte per choice of each part to a byte per column."""
+        return self.combinations.mask(legal) if self.has_parts else legal
+
+    def assign(self, state: object, values: object) -> None:
+        given = values.tolist() if isinstance(values, np.ndarray) else values
+        if not isinstance(given, (list, tuple, range)) or len(given) != self.width:
+            raise ValueError(f"values needs {self.width} numbers, one per action; got {show(values)}")
+        checked = [finite(value, "each of values") for value in given]
+        self.core.enter()
+        try:
+            row = self.meet(state)
+            for action in range(self.width):
+                self.q[row * self.width + action] = checked[action]
+                self.known[row * self.width + action] = 1
+            if self.evidence:
+                self.evidence.pop(row, None)  # or the script would still overrule them
+        finally:
+            self.core.busy = False
+
+    def among_known(self, row: int, legal: bytes) -> bytes:
+        """The legal actions that have been tried here, if any have."""
+        start, tried, untried = row * self.width, 0, 0
+        for action in range(self.width):
+            tried += legal[action] & self.known[start + action]
+            untried += legal[action] > self.known[start + action]
+        if not tried or not untried:
+            return legal
+        mask = bytearray(self.width)
+        for action in range(self.width):
+            mask[action] = legal[action] & self.known[start + action]
+        return bytes(mask)
+
+    def choose_known(self, row: int, legal: bytes, skill: float, roll: float) -> int:
+        """`choose`, for play that will not explore: an untried action's value is only a guess."""
+        if skill == 1:  # the usual case, spared the mask: the best is known, and ties with no untried one
+            action = self.choose(row, legal, skill, roll)
+            if self.known[row * self.width + action] and self.q[row * self.width + action] != self.initial:
+                return action
+        return self.choose(row, self.among_known(row, legal) if skill else legal, skill, roll)
+
+    def habit(self, row: int, legal: bytes) -> Evidence | None:
+        """The evidence on the legal action that has been suggested most in this state."""
+        usual = None
+        for evidence in self.evidence.get(row, ()):
+            if legal[evidence.suggestion] and (usual is None or evidence.times > usual.times):
+                usual = evidence
+        return usual
+
+    def best(self, row: int, legal: bytes) -> int:
+        usual = self.habit(row, legal) if self.evidence else None
+        return self.choose_known(row, legal, 1.0, 0.0) if usual is None else usual.verdict(legal, self.noise)
+
+    def best_action(self, state: object, legal: object) -> Action:
+        return self.members[self.best(self.find(state), self.mask(self.core.actions.mask(legal)))]
+
+    def fill(self, keys: list[Plain], values: Buffer, visits: Buffer, known: Buffer) -> None:
+        """Give an empty table all its rows at once. Each array has a row per key, or is one number for all."""
+        self.grow(len(keys))
         self.index.fill(keys)
-        self.q = filled((len(keys) + 1) * self.width, np.float64, self.initial)
-        self.visits = filled(len(self.q), np.int64)
-        self.matrix(self.q)[:] = values
-        if visits is not None:
-            self.matrix(self.visits)[:] = visits
+        for matrix, given in zip(self.matrices(), (values, visits, known), strict=True):
+            matrix[:] = given
 
-    def matrix(self, cells: Any) -> np.ndarray:
-        """`q` or `visits` with a row per state met. It is a view, good until the next state is added."""
-        return np.asarray(cells).reshape(-1, self.width)[1 : len(self.index.keys)]
+    def matrices(self) -> list[np.ndarray]:
+        """Values, visits and `known`, with a row per state met. They are views, good until a state is added."""
+        rows = len(self.index.keys)
+        arrays = [np.frombuffer(self.memory[at], np.dtype(kind)) for at, kind in enumerate(["f8", "i8", "?"])]
+        return [array.reshape(-1, self.width)[1:rows] for array in arrays]
 
-    def set_gamma(self, gamma: float) -> None:
-        if gamma != self.gamma:
-            self.gamma, self.model = gamma, None  # the model's outcomes hold the old discount
-
-    def words(self, key: Any) -> str:
-        return show(key) if self.index.features is None else self.index.features.words(key)
-
-    def row_visits(self, row: int) -> np.ndarray:
-        return np.array(self.visits[row * self.width : (row + 1) * self.width])
+    def row_visits(self, row: int) -> list[int]:
+        return [self.visits[row * self.width + action] for action in range(self.width)]

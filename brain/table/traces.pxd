@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from ..policy.rates cimport Rate
-from .store cimport Rows
+from .store cimport Store
 
 cdef double _FAINTEST
 cdef Py_ssize_t _LONGEST
@@ -15,4 +15,4 @@ cdef class Traces:
     cdef double[::1] strength
 
     @cython.locals(fade=double, kept=Py_ssize_t, at=Py_ssize_t, earlier=Py_ssize_t, strength=double)
-    cdef int spread(self, Rows table, Py_ssize_t cell, double td_error, double discount, Rate alpha) except -1
+    cdef int spread(self, Store table, Py_ssize_t cell, double td_error, double discount, Rate alpha) except -1

@@ -71,7 +71,6 @@ def test_checkpoints_and_ctrl_c(run, tmp_path):
     [
         ("train Taxy-v4 -o p.brain", "Did you mean"),
         ("train nothing:make -o p.brain", "No module named"),
-        ("train Pendulum-v1 -o p.brain", "continuous"),
         ("train Taxi-v4 -o missing/p.brain", "cannot write"),
         ("learn log.csv -o p.brain", "line 2, column 'r': 'x'"),
         ("learn log.csv -o ./log.csv", "also an input"),

@@ -191,7 +191,7 @@ def test_late_reward_lands_on_its_decision(when, planning):
         step()
     npc.reward(10, to=shot)
     npc.end()
-    assert policy.values("aim")[1] == (10 if planning and not when else 3)  # a backup takes the whole mean
+    assert policy.values("aim")[1] == (10 if planning else 3)  # a backup takes the whole mean
     assert not policy.values("wait").any()
 
 

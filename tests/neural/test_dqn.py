@@ -100,7 +100,7 @@ def test_load_fits_by_name():
 def test_divergence_is_reported_and_rolled_back(growth):
     policy = play(DQN(3, FEATURES, seed=0), 0, 150)
     good = policy.values((5, True, "bow"))
-    policy._values.online.flat *= growth
+    policy.trainer.critic.online.flat *= growth
     with np.errstate(all="ignore"), pytest.warns(RuntimeWarning, match="diverge"):
         play(policy, 1, 1)
     assert brain.from_bytes(policy.to_bytes()).values((5, True, "bow")) == pytest.approx(good, abs=0.7)

@@ -65,7 +65,8 @@ def test_missing_cell_is_never_best(read):
 
 def test_visit_counts_can_be_left_out(read):
     text = '{"40_-10_3": [2.0, 3.5, 17], "50_0_-4": [-1000.0, 0.0, 2]}'
-    assert len(read(text).actions) == 3
+    with pytest.raises(ValueError, match="--columns"):
+        read(text)
     policy = read(text, actions=["glide", "flap"], columns=[0, 1])
     assert contents(policy) == (("glide", "flap"), {"40_-10_3": [2, 3.5], "50_0_-4": [-1000, 0]})
 

@@ -85,8 +85,3 @@ def test_for_env_reads_spaces(space):
 def test_for_env_bins():
     policy = QTable.for_env(gymnasium.make("MountainCar-v0"), bins=[3, Bins.at(0)])
     assert [len(bins) for bins in policy.features.values()] == [3, 2]
-
-
-def test_continuous_actions_get_a_reason():
-    with pytest.raises(ValueError, match=r"continuous.*finite list"):
-        QTable.for_env(gymnasium.make("Pendulum-v1"))

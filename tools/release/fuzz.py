@@ -1,4 +1,4 @@
-"""Fuzz the policy loader or the table importer: `python tools/fuzz.py {policy,table} -max_total_time=60`.
+"""Fuzz the policy loader or the table importer: `python -m tools.release.fuzz {policy,table} -max_total_time=60`.
 
 Needs atheris. Any error but the documented one, a crash, or an allocation over 256 MB is a finding.
 """
@@ -17,6 +17,7 @@ import numpy as np
 with atheris.instrument_imports(include=["brain"]):
     import brain
     from brain import import_table
+    from brain.files import envelope
 
 TABLES = [b"title\nstate;a;b\nx;1,5;2\n", b"s,a,q\n1,2,3\n", b"{\"(1, 'a')\": [1, 2]}", b'{"s": {"a": 1}}', b"[[1, 2]]"]
 
@@ -24,14 +25,14 @@ TABLES = [b"title\nstate;a;b\nx;1,5;2\n", b"s,a,q\n1,2,3\n", b"{\"(1, 'a')\": [1
 def policy(body):
     """The checksum is made right, or no mutation would get past it."""
     try:
-        loaded = brain.from_bytes(envelope.HEADER.pack(envelope.MAGIC, 1, zlib.crc32(body), len(body)) + body)
+        loaded = brain.from_bytes(envelope.HEADER.pack(envelope.MAGIC, 2, zlib.crc32(body), len(body)) + body)
     except brain.PolicyFileError:
         return
     brain.from_bytes(loaded.to_bytes())
     if isinstance(loaded, brain.QTable):
         npc, states = brain.OnlineController(loaded, planning=5), loaded.states()[:5] * 2
     else:
-        features = loaded._values.inputs.features.each
+        features = loaded.core.features.each
         npc, states = brain.OnlineController(loaded), [[feature.members[0] for feature in features]] * 3
     for state in states:
         with contextlib.suppress(ValueError):  # a bin's middle may be too large for a network
@@ -50,9 +51,9 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as folder:
         scratch, target, array = Path(folder), {"policy": policy, "table": table}[sys.argv[1]], io.BytesIO()
-        kept = sorted((Path(__file__).parents[2] / "tests/files/format-1").glob("*.brain"))
+        kept = sorted((Path(__file__).parents[2] / "tests/files").glob("format-*/*.brain"))
         np.save(array, np.ones((2, 2)))
-        brain.export_table(brain.load(kept[1]), scratch / "export.json")
+        brain.export_table(brain.load(kept[0].with_name("features.brain")), scratch / "export.json")
         tables = [*TABLES, array.getvalue(), (scratch / "export.json").read_bytes()]
         (scratch / "corpus").mkdir()
         for number, seed in enumerate(

@@ -4,156 +4,122 @@ from __future__ import annotations
 
 import json
 import re
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from ...support.checks import MAX_NUMBER, options, show
+from ...support.checks import MAX_NUMBER, Record, show
 from ...support.extras import needs
-from ..text import sheets
 from ..text.cells import heading
+from ..text.decoding import as_utf8, unzipped
+from ..text.sheets import Sheet
+from .roles import Columns, find_roles, is_header
 
 with needs("train"):
     import duckdb
 
-Columns = Mapping[str, str | Sequence[str] | None]
-
-HEADINGS = {
-    "state": ["state", "s", "obs", "observation"],
-    "action": ["action", "a"],
-    "reward": ["reward", "r"],
-    "next_state": ["nextstate", "sp", "s'", "s2", "newstate", "nextobs", "nextobservation"],
-    "done": ["done", "terminated", "terminal", "ended", "isdone", "isterminal"],
-    "truncated": ["truncated"],
-    "npc": ["npc", "npcid", "agent", "agentid"],
-    "episode": ["episode", "episodeid"],
-}
-_REQUIRED = "state", "action", "reward"
+_RECORDERS = {"intervals", "late", "forced"}  # columns that only a Recorder's log has
 
 
 class LogFile:
     """`cells[role]` has a list per column, and each list an entry per transition; "" is an empty cell."""
 
-    def __init__(self, path: Path, chosen: Columns) -> None:
-        self.path, self._chosen = path, chosen
-        self.separator = ""  # where there is none, cells are JSON
-        self.settings: dict[str, Any] | None = None  # a Recorder's
-        with path.open("rb") as file:
-            start = file.read(64)
-        literal = _quoted(re.sub(r"[*?[]", r"[\g<0>]", str(path.resolve())))  # DuckDB would expand these
-        if start.startswith(b"PAR1"):
-            self._source = f"read_parquet({literal}, hive_partitioning=false)"
-            with self._database() as database:
-                self._names = database.sql(f"from {self._source}").columns
-            self._sql = [_quoted(name, '"') for name in self._names]
-        elif start.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
-            self._open_json(literal)
-        else:
-            self._open_text(literal)
-        self.roles = self._roles(self._names)
+    def __init__(self, path: Path, scratch: Path, chosen: Columns) -> None:
+        self.path, self._scratch = path, scratch
+        self.sheet: Sheet | None = None  # where there is none, cells are JSON
+        self.settings: Record | None = None  # a Recorder's
+        self.torn = 0  # lines of a Recorder's log that a crash cut short
+        try:
+            self._open(unzipped(path, scratch), chosen)
+        except ValueError as error:
+            raise ValueError(str(error) if str(path) in str(error) else f"cannot read {path}: {error}") from None
+
+    def assign(self, chosen: Columns, usual: Mapping[str, Sequence[str]], required: Sequence[str]) -> None:
+        """Give columns their roles; see `find_roles`."""
+        self.roles = find_roles(self.path, self.names, chosen, usual, required)
         used = {place for places in self.roles.values() for place in places}
-        own = {"", "intervals", "late"} if self.settings else {""}
-        self.unused = [name for place, name in enumerate(self._names) if place not in used and name not in own]
+        own = {""} | (_RECORDERS if self.settings else set())
+        self.unused = [name for place, name in enumerate(self.names) if place not in used and name not in own]
 
-    def _open_json(self, literal: str) -> None:
-        with self.path.open("rb") as file:
-            first = next(line for line in file if line.strip())
-        if first.startswith(b"\xef\xbb\xbf"):
-            raise ValueError(f"{self.path} starts with a byte-order mark, which JSON forbids; save it as plain UTF-8")
+    def _open(self, path: Path, chosen: Columns) -> None:
+        with path.open("rb") as file:
+            is_parquet = file.read(4) == b"PAR1"
+        if is_parquet:
+            self._source = f"read_parquet({_literal(path)}, hive_partitioning=false)"
+            with self._database() as database:
+                self.names = database.sql(f"from {self._source}").columns
+            self._sql = [_quoted(name, '"') for name in self.names]
+            return
+        path = as_utf8(path, self._scratch)
+        with path.open(encoding="utf-8") as text:
+            start = text.read(2**24).lstrip()
+        if re.match(r"(\[\s*)?\{", start):
+            self._open_json(_literal(path), start)
+        else:
+            self._open_text(Sheet(path, self.path), chosen)
+
+    def _open_json(self, literal: str, start: str) -> None:
+        if start.startswith('{"brain"'):
+            self.settings = json.loads(start.partition("\n")[0])["brain"]
+        form = "array" if start.startswith("[") else "newline_delimited" if self.settings else "auto"
+        reading = f"format='{form}', ignore_errors={bool(self.settings)}, hive_partitioning=false"
         with self._database() as database:
-            keys = f"select distinct json_keys(json) from read_ndjson_objects({literal}, hive_partitioning=false)"
-            names = {name for (row,) in database.sql(keys).fetchall() for name in row or ()}
-        self.settings = json.loads(first).get("brain")
-        self._names = sorted(names - {"brain"} | ({"intervals", "late"} if self.settings else set()))
-        self._sql = [_quoted(name, '"') for name in self._names]
-        types = ", ".join(f"{_quoted(name)}: 'JSON'" for name in self._names)
-        self._source = f"read_ndjson({literal}, columns={{{types}}}, hive_partitioning=false)"
+            keys = database.sql(
+                f"select json_keys(json), count(*) from read_json_objects({literal}, {reading}) group by 1"
+            )
+            counts = keys.fetchall()
+        self.torn = sum(count for row, count in counts if row is None)
+        names = {name for row, _ in counts for name in row or ()} - {"brain"}
+        self.names = sorted(names | ({"state", "action", "reward", *_RECORDERS} if self.settings else set()))
+        self._sql = [_quoted(name, '"') for name in self.names]
+        types = ", ".join(f"{_quoted(name)}: 'JSON'" for name in self.names)
+        self._source = f"read_json({literal}, columns={{{types}}}, {reading})"
 
-    def _open_text(self, literal: str) -> None:
-        """The header is the first row, under any separator, that names an action or a reward column."""
-        wanted = {heading(name) for role in ("action", "reward") for name in self._asked(role) or HEADINGS[role]}
-        tops = {separator: list(islice(sheets.rows(self.path, separator), 30)) for separator in sheets.SEPARATORS}
-        found = [
-            (-len(wanted & set(map(heading, row))), line, separator, row)
-            for separator, top in tops.items()
-            for line, row in top
-        ]
-        if not found:
-            raise ValueError(f"{self.path} is empty")
-        _, self._header_line, self.separator, self._names = min(found, key=lambda each: (*each[:2], -len(each[3])))
+    def _open_text(self, sheet: Sheet, chosen: Columns) -> None:
+        self.sheet = sheet
+        widest = max(sheet.top, key=lambda each: len(each[1]))
+        self._header_line, self.names = max([widest, *sheet.top], key=lambda each: is_header(each[1], chosen))
         # One column more than the header has, to notice rows that are too long.
-        self._sql = [f"c{place}" for place in range(len(self._names) + 1)]
+        self._sql = [f"c{place}" for place in range(len(self.names) + 1)]
         types = ", ".join(f"'{name}': 'VARCHAR'" for name in self._sql)
         # Padding, for short rows, rules out the parallel reader wherever a cell may hold a line break.
         self._source = (
-            f"read_csv({literal}, auto_detect=false, header=false, columns={{{types}}}, "
-            f"""delim='{self.separator}', quote='"', escape='"', null_padding=true, strict_mode=false, """
+            f"read_csv({_literal(sheet.path)}, auto_detect=false, header=false, columns={{{types}}}, "
+            f"""delim='{sheet.separator}', quote='"', escape='"', null_padding=true, strict_mode=false, """
             f"hive_partitioning=false, parallel=false)"
         )
         # DuckDB counts empty lines and quoted line breaks in its own way, so it is asked where the header is.
         with self._database() as database:
-            top = [
-                [heading(cell or "") for cell in row[:-1]]
-                for row in database.sql(f"from {self._source} limit 200").fetchall()
-            ]
-        wanted_row = [*map(heading, self._names)]
-        self._source = f"(from {self._source} offset {top.index(wanted_row) + 1 if wanted_row in top else 1})"
+            rows = database.sql(f"from {self._source} limit 200").fetchall()
+        top, header = [[heading(cell or "") for cell in row[:-1]] for row in rows], [*map(heading, self.names)]
+        self._source = f"(from {self._source} offset {top.index(header) + 1 if header in top else 1})"
 
-    def _asked(self, role: str) -> list[str]:
-        asked = self._chosen.get(role) or []
-        return [asked] if isinstance(asked, str) else list(asked)
-
-    def _roles(self, names: list[str]) -> dict[str, list[int]]:
-        """The places of the columns that play each role."""
-        headings, roles = [heading(name) for name in names], {}
-        taken = {heading(name) for role in HEADINGS for name in self._asked(role)}
-        for role, usual in HEADINGS.items():
-            asked = self._asked(role)
-            for name in asked:
-                if heading(name) not in headings:
-                    raise ValueError(f"{self.path} has no column {show(name)}; it has {options(name, names)}")
-            if role == "next_state" and not asked and self._asked("state"):
-                asked = [f"next {name}" for name in self._asked("state")]
-                asked = asked if all(heading(name) in headings for name in asked) else []
-            if role == "done" and "terminated" in headings:  # beside it, "done" means terminated or truncated
-                usual = ["terminated"]
-            found = [heading(name) for name in asked] or [name for name in usual if name in set(headings) - taken][:1]
-            if not found and role in _REQUIRED:
-                raise ValueError(f"{self.path} has no {role} column among {show(names)}; name it with --{role}")
-            if twice := [name for name in found if headings.count(name) > 1]:
-                raise ValueError(f"{self.path} has two columns called {show(twice[0])}")
-            roles[role] = [headings.index(name) for name in found]
-        if len(roles["next_state"]) not in (0, len(roles["state"])):
-            raise ValueError(f"{self.path}: give --next-state as many columns as --state")
-        return roles
+    @property
+    def separator(self) -> str:
+        return "" if self.sheet is None else self.sheet.separator
 
     def read(self, gamma: float) -> None:
         sql = {role: [self._sql[place] for place in places] for role, places in self.roles.items()}
         blank = "coalesce(trim({}), '') = ''" if self.separator else "{} is null"
         empty = " and ".join(blank.format(name) for name in sql["action"] + sql["reward"] + sql["state"])
-        rows = (
-            f"select *, row_number() over () as __row from {self._source}"
-            if not sql["next_state"]
-            else f"from {self._source}"
-        )
-        rows = f"from ({rows}) where not ({empty})"
-        if not sql["next_state"]:  # it is the same NPC's next row
+        if sql["next_state"]:
+            rows = f"from {self._source} where not ({empty})"
+        else:  # it is the same NPC's next row
             window = f"partition by {', '.join(sql['npc'] + sql['episode']) or 'null'} order by __row"
-            sql["next_state"] = [f"__next{place}" for place in range(len(sql["state"]))]
-            leads = [
-                f"lead({now}) over ({window}) as {later}"
-                for now, later in zip(sql["state"], sql["next_state"], strict=True)
-            ]
-            rows = f"select *, {', '.join(leads)} from ({rows})"
-        reward = f"try_cast({sql['reward'][0]} as double)"
+            ahead = sql["state"] + sql["legal"]
+            later = [f"__next{place}" for place in range(len(ahead))]
+            leads = ", ".join(f"lead({now}) over ({window}) as {name}" for now, name in zip(ahead, later, strict=True))
+            sql["next_state"], sql["next_legal"] = later[: len(sql["state"])], later[len(sql["state"]) :]
+            numbered = f"select *, row_number() over () as __row from {self._source}"
+            rows = f"select *, {leads} from (from ({numbered}) where not ({empty}))"
+        [written] = sql["reward"] or ["'0'"]
+        reward = f"try_cast({written} as double)"
         usable = f"abs({reward}) <= {MAX_NUMBER}"
-        keys = {role: sql[role] for role in ("state", "action", "next_state", "done", "truncated")}
-        keys["reward"] = [f"if({usable}, null, coalesce({sql['reward'][0]}::varchar, ' '))"]  # what is left for Python
+        keys = {role: columns for role, columns in sql.items() if role not in ("npc", "episode")}
+        keys["reward"] = [f"if({usable}, null, coalesce({written}::varchar, ' '))"]  # what is left for Python
         keys["late"] = ["late"] if self.settings else []
         keys["extra"] = self._sql[-1:] if self.separator else []
         flat = [key for group in keys.values() for key in group]
@@ -176,19 +142,19 @@ class LogFile:
 
     def where_all(self, cells: dict[str, str]) -> str:
         """The first row that has each of these cells in the first column of its role."""
-        for line, row in sheets.rows(self.path, self.separator) if self.separator else ():
+        for line, row in self.sheet.rows() if self.sheet else ():
             if all(_cell(row, self.roles[role][0]) == cell.strip() for role, cell in cells.items()):
                 return f"{self.path}, line {line}"
         return f"{self.path}, the row with state {cells['state']} and action {cells['action']}"
 
     def where(self, role: str, cell: str) -> str:
         """The first place where this cell stands in a column of this role."""
-        places = self.roles.get(role, [len(self._names)]) + (self.roles["next_state"] if role == "state" else [])
-        if self.separator:
-            for line, row in sheets.rows(self.path, self.separator):
+        places = self.roles.get(role, [len(self.names)]) + (self.roles["next_state"] if role == "state" else [])
+        if self.sheet is not None:
+            for line, row in self.sheet.rows():
                 for place in places:
                     if line > self._header_line and _cell(row, place) == cell.strip():
-                        return f"{self.path}, line {line}, column {show([*self._names, place + 1][place])}"
+                        return f"{self.path}, line {line}, column {show([*self.names, place + 1][place])}"
         else:
             with self._database() as database:
                 for place in places:
@@ -196,23 +162,28 @@ class LogFile:
                     found = "trim(coalesce(to_json(cell)::varchar, ''), '\" ') = trim(?, '\" ')"
                     [(number,)] = database.execute(f"select min(n) from ({numbered}) where {found}", [cell]).fetchall()
                     if number:
-                        return f"{self.path}, row {number}, column {show(self._names[place])}"
+                        return f"{self.path}, row {number}, column {show(self.names[place])}"
         return f"{self.path}, a {role} column"
 
     @contextmanager
-    def _database(self) -> Iterator[Any]:
-        with tempfile.TemporaryDirectory() as spill:
-            settings: Any = {"temp_directory": spill, "autoinstall_known_extensions": False}
-            try:
-                with duckdb.connect(config=settings) as database:
-                    database.execute("set enable_progress_bar = false")
-                    yield database
-            except duckdb.Error as error:
-                raise ValueError(f"cannot read {self.path}: {' '.join(str(error).splitlines()[:3])}") from None
+    def _database(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        try:
+            with duckdb.connect(
+                config={"temp_directory": str(self._scratch / "spill"), "autoinstall_known_extensions": False}
+            ) as database:
+                database.execute("set enable_progress_bar = false")
+                yield database
+        except duckdb.Error as error:
+            cause = " ".join(str(error).splitlines()[:3]).replace(str(self._scratch / "text"), str(self.path))
+            raise ValueError(f"cannot read {self.path}: {cause}") from None
 
 
 def _cell(row: list[str], place: int) -> str:
     return row[place].strip() if place < len(row) else ""
+
+
+def _literal(path: Path) -> str:
+    return _quoted(re.sub(r"[*?[]", r"[\g<0>]", str(path.resolve())))  # DuckDB would expand these
 
 
 def _quoted(text: str, quote: str = "'") -> str:

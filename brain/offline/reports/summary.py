@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...policy.base import Policy
-from ...spaces.states import label
+from ...policy.listing import Listing
+from ...spaces.actions import Action
+from ...spaces.features import Features
+from ...spaces.states import Plain
 from ...support.checks import show
-from ...table.qtable import QTable
+from ..text.cells import lookalikes
 
 
 @dataclass(frozen=True)
 class StateReport:
     state: str
-    best: Any
+    best: Plain
     lead: float
     """How much more the best action is worth than the next."""
     visits: int
@@ -28,7 +29,8 @@ class Report:
     """A network has only the settings."""
 
     kind: str
-    actions: list[Any]
+    actions: list[Plain]
+    """With parts or a Range, each part in words."""
     features: dict[str, str] | None
     gamma: float
     interval: float
@@ -36,52 +38,72 @@ class Report:
     states: int | None = None
     possible_states: int | None = None
     tried: float | None = None
-    """The share of states times actions that have been updated."""
+    """The share of states times actions that have a learned or given value."""
     most_visited: tuple[StateReport, ...] = ()
     unsure: tuple[StateReport, ...] = ()
     """States where the lead is smallest, allowing for how often the two best actions were tried."""
     idle_features: tuple[str, ...] = ()
     """Features that, all else equal, never change the best action."""
+    lookalikes: tuple[tuple[Plain, ...], ...] = ()
+    """Groups of states that differ only in letter case or Unicode form."""
 
 
-def inspect(policy: Policy, *, top: int = 8) -> Report:
+def inspect(policy: Policy[Action], *, top: int = 8) -> Report:
     """A policy's settings, coverage, busiest states, closest calls and idle features."""
-    kinds = policy.features and {
-        name: getattr(kind, "__name__", None) or show(kind) for name, kind in policy.features.items()
-    }
-    actions = [label(action) for action in policy.actions]
-    settings = type(policy).__name__, actions, kinds or None, policy.gamma, policy.interval, policy.decisions
-    if not isinstance(policy, QTable):
-        return Report(*settings)
-    table, (values, visits) = policy._values, policy.arrays()
-    features, each = table.index.features, np.arange(len(values))
-    # Where some actions were tried, the others only hold the initial value, and may well be illegal.
-    tried = np.where((visits > 0) | ~visits.any(axis=1, keepdims=True), values, -np.inf)
-    second, best = np.argsort(-tried, axis=1, kind="stable")[:, [min(1, table.width - 1), 0]].T
-    lead = np.nan_to_num(tried[each, best] - tried[each, second], posinf=0)
-    contested = np.isfinite(tried[each, second]) & (second != best)
-    sureness = lead * np.sqrt(1 + np.minimum(visits[each, best], visits[each, second]))
+    actions, features, listing = policy.core.actions, policy.core.features, policy.listing()
+    names = [f"{part.name or 'action'}: {_words(part.kind)}" for part in actions.parts]
+    report = Report(
+        kind=type(policy).__name__,
+        actions=[*map(actions.labels, policy.actions)] if actions.listed else names,
+        features=None if features is None else {feature.name: _words(feature.kind) for feature in features.each},
+        gamma=policy.gamma,
+        interval=policy.interval,
+        decisions=policy.decisions,
+    )
+    if listing is None:
+        return report
 
-    def states(rows: np.ndarray) -> tuple[StateReport, ...]:
+    # The runner-up is among the tried actions: the others only hold the initial value, and may well be illegal.
+    each, best = np.arange(len(listing.values)), listing.best
+    others = np.where(listing.known, listing.values, -np.inf)
+    others[each, best] = -np.inf
+    second = others.argmax(axis=1)
+    contested = np.isfinite(others[each, second])
+    lead = np.where(contested, listing.values[each, best] - others[each, second], 0.0)
+    sureness = lead * np.sqrt(1 + np.minimum(listing.visits[each, best], listing.visits[each, second]))
+    visits = listing.visits.sum(axis=1)
+
+    def ranked(rows: np.ndarray, keys: np.ndarray) -> tuple[StateReport, ...]:
+        first = rows[np.argsort(keys[rows], kind="stable")][:top].tolist()
+        labels = [actions.labels(listing.actions[best[row]]) for row in first]
+        pairs = zip(first, labels, strict=True)
         return tuple(
-            StateReport(table.words(table.key(row + 1)), actions[best[row]], float(lead[row]), int(visits[row].sum()))
-            for row in rows[:top].tolist()
+            StateReport(listing.words(row), action, float(lead[row]), int(visits[row])) for row, action in pairs
         )
 
-    idle = []
-    if features is not None:
-        informed = np.flatnonzero(visits.any(axis=1) | (lead > 0))
-        levels = features.split(table.index.keys[1:])[informed]
-        for place, name in enumerate(features.names):
-            others = features.join(levels * (np.arange(features.count) != place))
-            if len(informed) > len(set(others)) == len(set(zip(others, best[informed].tolist(), strict=True))):
-                idle.append(name)
-    return Report(
-        *settings,
-        states=len(policy),
-        possible_states=None if features is None else math.prod(feature.size for feature in features.each),
-        tried=float(np.mean(visits > 0)) if len(policy) else 0.0,
-        most_visited=states(np.argsort(-visits.sum(axis=1), kind="stable")),
-        unsure=states(each[contested][np.argsort(sureness[contested], kind="stable")]),
-        idle_features=tuple(idle),
+    return replace(
+        report,
+        states=len(each),
+        possible_states=None if features is None else features.size,
+        tried=float(listing.known.mean()) if len(each) else 0.0,
+        most_visited=ranked(np.flatnonzero(visits), -visits),
+        unsure=ranked(np.flatnonzero(contested), sureness),
+        idle_features=() if features is None else _idle(features, listing),
+        lookalikes=() if features else tuple(map(tuple, lookalikes(listing.states()))),
     )
+
+
+def _words(kind: object) -> str:
+    return getattr(kind, "__name__", None) or show(kind)
+
+
+def _idle(features: Features, listing: Listing) -> tuple[str, ...]:
+    assert listing.levels is not None
+    informed = listing.known.any(axis=1)
+    levels, best, idle = listing.levels[informed], listing.best[informed].tolist(), []
+    for place, name in enumerate(features.names):
+        others = features.join(levels * (np.arange(features.count) != place))
+        varies = len(set(others)) < len(others)
+        if varies and len(set(zip(others, best, strict=True))) == len(set(others)):
+            idle.append(name)
+    return tuple(idle)

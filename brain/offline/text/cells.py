@@ -6,19 +6,25 @@ import ast
 import json
 import math
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable
-from typing import Any
 
-from ...spaces.states import plain
+from ...spaces.states import Plain, plain
 from ...support.checks import MAX_NUMBER, show
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,1000}")
 _WHOLE_TUPLE = re.compile(r"\(-?[0-9]{1,18}(, ?-?[0-9]{1,18})+\)")
-_NUMPY = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|np\.(True|False)_|np\.\w+""")
+_NUMPY = re.compile(
+    r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|np\.(True|False)_|(?:np\.\w+|array|tensor)(?=\()|,\s*dtype=[\w.]+"""
+)
+_UNSEPARATED = re.compile(r"""('(?:[^'\\]|\\.)*'|[^\s\[\]']+|\])(?=\s+[^\s\]])""")  # an item of [0 1] before another
+_QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+([eE][-+][0-9]+)?|-?[1-9][eE][-+][0-9]+")
 _COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+NOTHING = {"na", "n/a", "<na>", "nan", "none", "null", "nil"}
+"""Words for a missing value, in lower case."""
 _FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True)
 _FLAGS |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0", ""], False)
 
@@ -26,7 +32,7 @@ _FLAGS |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0", ""], False)
 class BadCellError(ValueError):
     """Whoever knows where the cell stands adds that."""
 
-    def __init__(self, cell: Any, problem: str) -> None:
+    def __init__(self, cell: Plain, problem: str) -> None:
         super().__init__(f"{show(cell)} {problem}")
         self.cell = cell
 
@@ -36,20 +42,22 @@ def heading(text: str) -> str:
     return re.sub(r"[\s_\-]", "", text).casefold()
 
 
-def read_names(cells: Iterable[str], separator: str = ",") -> dict[str, Any]:
+def read_names(cells: Iterable[str], separator: str = ",") -> dict[str, Plain]:
     """The state or action that each cell of one column stands for.
 
     Bare numbers and booleans are text in a column that has other bare text, so 7 beside 007 is "7".
+    A word for a missing value does not count as such text.
     """
     names = {cell: _bracketed(cell.strip()) for cell in set(cells)}
     bare = {cell: _bare(cell.strip()) for cell, name in names.items() if name is ...}
     words = [cell for cell, value in bare.items() if isinstance(value, str)]
     if (separator == ";" or len(words) < len(bare)) and words and all(_COMMA.fullmatch(word.strip()) for word in words):
         raise BadCellError(min(words), "may have a decimal comma or be a pair; write it as 1.5 or as (1, 5)")
-    return names | ({cell: cell.strip() for cell in bare} if words else bare)
+    worded = any(word.strip().casefold() not in NOTHING for word in words)
+    return names | ({cell: cell.strip() for cell in bare} if worded else bare)
 
 
-def write_names(names: list[Any]) -> list[str]:
+def write_names(names: list[Plain]) -> list[str]:
     """Cells that `read_names` turns back into these. None of them is a formula to a spreadsheet."""
     has_words = any(isinstance(name, str) for name in names)
     cells = []
@@ -93,7 +101,16 @@ def read_flags(cells: Iterable[str]) -> dict[str, bool]:
     return {cell: bool(flag) for cell, flag in flags.items()}
 
 
-def _bare(text: str) -> Any:
+def lookalikes(states: Iterable[Plain]) -> list[list[Plain]]:
+    """Groups of states that differ only in letter case or Unicode form. Each counts as a state of its own."""
+    groups: dict[str, list[Plain]] = {}
+    for state in states:
+        if isinstance(state, (str, tuple)) and ("'" in (text := repr(state)) or '"' in text):
+            groups.setdefault(unicodedata.normalize("NFKC", text).casefold(), []).append(state)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _bare(text: str) -> Plain:
     if _WHOLE.fullmatch(text):
         return int(text)
     if _DECIMAL.fullmatch(text):
@@ -101,12 +118,16 @@ def _bare(text: str) -> Any:
     return {"true": True, "false": False}.get(text.casefold(), text)
 
 
-def _bracketed(text: str) -> Any:
+def _bracketed(text: str) -> Plain:
     """A printed tuple, list or quoted string as its value; otherwise the ellipsis."""
     if _WHOLE_TUPLE.fullmatch(text):  # the usual state, at a tenth of literal_eval's cost
         return tuple(map(int, text[1:-1].split(",")))
-    if text.startswith(("(", "[", "'", '"', "b'", 'b"')):
-        for parse in json.loads, _python:
+    if text.startswith(("(", "[", "'", '"', "b'", 'b"', "array(", "tensor(", "np.")):
+        if text.startswith("[") and "," not in _QUOTED.sub("", text):  # as NumPy prints an array
+            if " ... " in text:
+                raise BadCellError(text, "is an array that NumPy printed cut short; log array.tolist()")
+            text = _UNSEPARATED.sub(r"\1,", text)
+        for parse in json.loads, read_python:
             try:
                 return plain(parse(text))
             except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
@@ -114,13 +135,13 @@ def _bracketed(text: str) -> Any:
     return ...
 
 
-def _python(text: str) -> Any:
+def read_python(text: str) -> Plain:
     """NumPy prints its scalars as np.int64(3), which reads as (3) once the name is gone."""
     with warnings.catch_warnings(action="ignore"):
         return ast.literal_eval(_NUMPY.sub(r"\1\2", text))
 
 
-def _literal(name: Any) -> str:
+def _literal(name: Plain) -> str:
     if isinstance(name, tuple):
         return f"({', '.join(map(_literal, name))}{',' * (len(name) == 1)})"
     return repr(name).replace("inf", "1e999") if isinstance(name, float) else repr(name)

@@ -3,26 +3,35 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
+import threading
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from ...control.controllers import OfflineController
+from ...control.controller import Controller
+from ...control.presets import OfflineController
+from ...neural.actor_critic import ActorCritic
 from ...neural.dqn import DQN
-from ...policy.base import Policy
+from ...policy.base import A, Path, Policy
+from ...spaces.actions import Action
 from ...support.checks import positive
 from ...support.extras import needs
 from ...table.qtable import QTable
-from .episodes import History, train
+from .adapter import Env
+from .episodes import Watch, train
+from .results import History
 
-Source = str | Callable[[], Any]
+Source = str | Callable[[], Env]
 """A Gymnasium id, "module:factory", or a function that returns an environment."""
 
 
-def make_env(source: Source) -> Any:
+def make_env(source: Source) -> Env:
     if not isinstance(source, str):
         return source()
     module, colon, name = source.partition(":")
@@ -54,36 +63,77 @@ class Recipe:
     traces: float | None = None
     planning: int | None = None
     dqn: bool | None = None
+    algorithm: str | None = None
 
     def given(self, *names: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names or vars(self) if getattr(self, name) is not None}
 
-    def policy(self, env: Any, seed: int | None) -> Policy:
+    def policy(self, env: Env, seed: int | None) -> Policy[Action]:
+        """A table, unless a network is asked for or, with no `bins`, the actions are continuous."""
         if not hasattr(env, "action_space") or not hasattr(env, "observation_space"):
             raise ValueError("the environment needs Gymnasium's action_space and observation_space")
-        if self.dqn and self.bins is not None:
-            raise ValueError("bins are for tables; a DQN takes numbers as they are")
-        return (DQN if self.dqn else QTable).for_env(env, seed=seed, **self.given("gamma", "bins"))
+        if sum(map(bool, (self.dqn, self.bins is not None, self.algorithm))) > 1:
+            raise ValueError("give one of bins (for a table), dqn, and algorithm (for an ActorCritic)")
+        if self.dqn:
+            return DQN.for_env(env, seed=seed, **self.given("gamma"))
+        if self.algorithm or (self.bins is None and is_continuous(env)):
+            return ActorCritic.for_env(env, seed=seed, **self.given("gamma", "algorithm"))
+        return QTable.for_env(env, seed=seed, **self.given("gamma", "bins"))
 
-    def controller(self, policy: Policy) -> OfflineController:
+    def controller(self, policy: Policy[A]) -> OfflineController[A]:
         return OfflineController(policy, **self.given("alpha", "epsilon", "rule", "traces", "planning"))
 
 
+def is_continuous(env: Env) -> bool:
+    with needs("train"):
+        from ...spaces import gym
+    return any(isinstance(kind, tuple) for kind in gym.action_singles(env.action_space).values())
+
+
 def pretrain(
-    controller: OfflineController, env: Any, path: str | os.PathLike[str], *, checkpoint: float = 30.0, **budget: Any
-) -> History:
-    """`train`, saving to `path` every `checkpoint` seconds and however the run stops, Ctrl-C included."""
+    controller: Controller[A], env: Env, path: Path, *, checkpoint: float = 30.0, steps: int | None = None,
+    seconds: float | None = None, seed: int | None = None, progress: bool = False, watch: Watch | None = None,
+) -> History:  # fmt: skip
+    """`train`, saving to `path` every `checkpoint` seconds and however the run stops: Ctrl-C, SIGTERM or SIGHUP."""
     policy, due = controller.policy, time.monotonic() + positive(checkpoint, "checkpoint")
     decisions = policy.decisions
 
-    def save_when_due(_: History) -> None:
+    def save_when_due(history: History) -> bool | None:
         nonlocal due
         if time.monotonic() >= due:
-            policy.save(path)
+            try:
+                policy.save(path)
+            except OSError as error:
+                warnings.warn(f"a checkpoint failed, and training goes on: {error}", stacklevel=2)
             due = time.monotonic() + checkpoint
+        return watch and watch(history)
 
+    with _signals_exit():
+        try:
+            return train(
+                controller, env, steps=steps, seconds=seconds, seed=seed, progress=progress, watch=save_when_due
+            )
+        finally:
+            if policy.decisions > decisions:  # a run that never started must not replace the file
+                policy.save(path)
+
+
+@contextmanager
+def _signals_exit() -> Iterator[None]:
+    """Signals that would kill the process outright raise SystemExit instead, so that `finally` blocks run."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    mine = threading.current_thread() is threading.main_thread()
+    numbers = [number for number in numbers if mine and signal.getsignal(number) == signal.SIG_DFL]
+
+    def stop(number: int, _: object) -> None:
+        for each in numbers:  # a closing terminal sends more than one
+            signal.signal(each, signal.SIG_IGN)
+        sys.exit(128 + number)
+
+    for number in numbers:
+        signal.signal(number, stop)
     try:
-        return train(controller, env, watch=save_when_due, **budget)
+        yield
     finally:
-        if policy.decisions > decisions:  # a run that never started must not replace the file
-            policy.save(path)
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)

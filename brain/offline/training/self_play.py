@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, SupportsFloat
 
-from ...control.ticking import Controller
+from ...control.controller import Controller
+from ...spaces.actions import Action
 from ...support.checks import fraction, show
-from ...support.random_stream import Dice
+from ...support.random_stream import RandomStream
+from .adapter import Adapter, Env, Info, reset
 from .budget import stretches
-from .episodes import History
+from .results import History
+
+_OPENING_GOES_ON = 0.75  # the chance of one more random move
 
 
 def self_play(
-    controllers: Mapping[Any, Controller],
-    env: Any,
-    *,
-    steps: int | None = None,
-    seconds: float | None = None,
-    seed: int | None = None,
-    progress: bool = False,
-    openings: float = 0.5,
-) -> dict[Any, History]:
+    controllers: Mapping[Any, Controller[Action]] | Sequence[Controller[Action]], env: Env, *, steps: int | None = None,
+    seconds: float | None = None, seed: int | None = None, progress: bool = False, openings: float = 0.5,
+) -> dict[Hashable, History]:  # fmt: skip
     """Play a turn-based (AEC) or parallel environment until `steps` or `seconds` run out.
 
     controllers: one per agent, by name or in the order of `env.possible_agents`. They may share a policy.
@@ -30,92 +28,117 @@ def self_play(
         moves, which nobody learns from. Good play alone would hardly ever meet the odd positions.
     A step is one agent's turn, or in a parallel environment one move by all. Returns each agent's history.
     """
-    agents = list(env.possible_agents)
+    if not hasattr(env, "possible_agents"):
+        env.reset(seed=seed)
+    agents = list(getattr(env, "possible_agents", None) or env.agents)
     if isinstance(controllers, (list, tuple)) and len(controllers) == len(agents):
         controllers = dict(zip(agents, controllers, strict=True))
     if not isinstance(controllers, Mapping) or not all(isinstance(controllers.get(a), Controller) for a in agents):
         raise ValueError(f"self_play needs a controller for each of {show(agents)}; got {show(controllers)}")
+    if not hasattr(env, "possible_agents"):  # others may join later
+        agents = list(dict.fromkeys([*agents, *controllers]))
     if len({id(controllers[agent]) for agent in agents}) < len(agents):
         raise ValueError("each agent needs a controller of its own; to learn together, give them one policy")
-    seats = {agent: _Seat(controllers[agent]) for agent in agents}
+    seats = _Seats({agent: _Seat(agent, controllers[agent], env) for agent in agents})
     budget = stretches(steps, seconds, progress, seats[agents[0]].history.returns)
     openings = fraction(openings, "openings")
     moves = _turns(seats, env, seed, openings) if hasattr(env, "agent_iter") else _rounds(seats, env, seed)
     try:
+        for seat in seats.values():
+            seat.controller.abandon()
         for stretch in budget:
             for _ in islice(moves, stretch):
                 pass
     finally:
         budget.close()
         for seat in seats.values():
-            seat.controller._abandon()
+            seat.controller.abandon()
     return {agent: seat.history for agent, seat in seats.items()}
 
 
 class _Seat:
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, agent: Hashable, controller: Controller[Action], env: Env) -> None:
         self.controller, self.history = controller, History()
         self.total, self.length = 0.0, 0
-        controller._abandon()
+        space = env.action_space(agent) if callable(getattr(env, "action_space", None)) else None
+        try:
+            self.adapter = Adapter(controller.policy, env, space)
+        except ValueError as error:
+            raise ValueError(f"agent {show(agent)}: {error}") from None
 
-    def act(self, state: Any, reward: float, terminated: bool, truncated: bool, info: Any) -> Any:
-        """The agent's action, or None if its episode is over."""
-        state, legal = _split(state, info)
-        self.total += reward
-        if not (terminated or truncated):
-            self.length += 1
-            return self.controller.tick(state, reward, legal=legal)
-        if terminated:
-            self.controller.end(reward)
-        else:  # an agent that is not to move may have an empty mask
-            self.controller.interrupt(state, reward, legal=legal if legal is not None and any(legal) else None)
-        self.history.returns.append(float(self.total))
+    def act(self, state: object, legal: object, reward: SupportsFloat) -> object:
+        self.total += float(reward)
+        self.length += 1
+        return self.adapter.send(self.controller.tick(state, float(reward), legal=legal))
+
+    def leave(self, observation: object, info: Info, reward: SupportsFloat, cut_short: bool) -> None:
+        if cut_short:
+            state, legal = self.adapter.read(observation, info)
+            self.controller.interrupt(state, float(reward), legal=legal)
+        else:
+            self.controller.end(float(reward))
+        self.history.returns.append(self.total + float(reward))
         self.history.lengths.append(self.length)
         self.total, self.length = 0.0, 0
-        return None
 
 
-def _split(observation: Any, info: Any) -> tuple[Any, Any]:
-    """The state, and the mask if there is one."""
-    if isinstance(observation, Mapping) and "observation" in observation and "action_mask" in observation:
-        return observation["observation"], observation["action_mask"]
-    return observation, info.get("action_mask")
+class _Seats(dict[Hashable, _Seat]):
+    def __missing__(self, agent: Hashable) -> _Seat:
+        raise ValueError(f"agent {show(agent)} joined the game, and self_play has no controller for it")
 
 
-def _turns(seats: dict[Any, _Seat], env: Any, seed: int | None, openings: float) -> Iterator[None]:
-    dice = Dice(seed)
+def _turns(seats: _Seats, env: Env, seed: int | None, openings: float) -> Iterator[None]:
+    stream = RandomStream(seed)
     env.reset(seed=seed)
     while True:
-        opening = dice.roll() < openings
+        opening = stream.roll() < openings
         for agent in env.agent_iter():
-            observation, _, terminated, truncated, info = turn = env.last()
-            legal = _split(observation, info)[1]
-            opening = opening and legal is not None and not (terminated or truncated) and dice.roll() < 0.75
-            if opening:
-                values = seats[agent].controller._values
-                env.step(values.actions.members[values.choose(0, values.actions.mask(legal), 0.0, dice.roll())])
+            seat = seats[agent]
+            observation, reward, terminated, truncated, info = env.last()
+            if terminated or truncated:
+                opening = False
+                seat.leave(observation, info, reward, not terminated)
+                env.step(None)
                 continue
-            action = seats[agent].act(*turn)
-            env.step(action)
-            if action is not None:
+            state, legal = seat.adapter.read(observation, info)
+            opening = opening and legal is not None and stream.roll() < _OPENING_GOES_ON
+            if opening:
+                seat.total += float(reward)
+                env.step(seat.adapter.send(_random_action(seat.controller, legal, stream)))
+            else:
+                env.step(seat.act(state, legal, reward))
                 yield
         env.reset()
 
 
-def _rounds(seats: dict[Any, _Seat], env: Any, seed: int | None) -> Iterator[None]:
+def _random_action(controller: Controller[Action], legal: object, stream: RandomStream) -> Action:
+    actions, values = controller.policy.core.actions, []
+    for part, mask in zip(actions.parts, actions.masks(actions.mask(legal)), strict=True):
+        free = [member for member, allowed in zip(part.members, mask, strict=True) if allowed]
+        values.append(free[int(stream.roll() * len(free))])
+    return actions.join(values)
+
+
+def _rounds(seats: _Seats, env: Env, seed: int | None) -> Iterator[None]:
+    """`env.agents` says who is alive: the other dicts may be empty, or keep the dead."""
     while True:
-        states, infos = env.reset(seed=seed)
-        actions = {
-            agent: seats[agent].act(states[agent], 0.0, False, False, infos.get(agent, {})) for agent in env.agents
-        }
-        seed = None
-        while actions:
-            states, rewards, terminated, truncated, infos = env.step(actions)
-            replies = {
-                agent: seats[agent].act(
-                    states.get(agent), reward, terminated[agent], truncated[agent], infos.get(agent, {})
-                )
-                for agent, reward in rewards.items()
-            }
-            actions = {agent: action for agent, action in replies.items() if action is not None}
+        (observations, infos), seed = reset(env, seed), None
+        if not env.agents:
+            raise ValueError("the environment has no agents after a reset")
+        rewards: dict[Hashable, float] = {}
+        gone: set[Hashable] = set()
+        while playing := [agent for agent in env.agents if agent not in gone]:
+            actions = {}
+            for agent in playing:
+                state, legal = seats[agent].adapter.read(observations[agent], infos.get(agent, {}))
+                actions[agent] = seats[agent].act(state, legal, rewards.get(agent, 0.0))
+            observations, rewards, terminated, truncated, infos = env.step(actions)
+            for agent in playing:
+                if terminated.get(agent) or truncated.get(agent) or agent not in env.agents:
+                    cut_short = truncated.get(agent) and not terminated.get(agent) and agent in observations
+                    seats[agent].leave(
+                        observations.get(agent), infos.get(agent, {}), rewards.get(agent, 0.0), cut_short
+                    )
+                    gone.add(agent)
+            gone.intersection_update(env.agents)  # one that has left may come back
             yield

@@ -3,31 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
-from ...files.loading import from_bytes
+from ...loading import from_bytes
 from ...policy.base import Policy
+from ...spaces.actions import Action
+from ...spaces.states import Plain
 from ...support.checks import options, show, whole
 from ...support.extras import needs
-from .episodes import Score, evaluate, train
+from . import cluster
+from .episodes import evaluate, train
+from .results import Score
 from .runs import Recipe, Source, make_env
 
 
 @dataclass(frozen=True)
 class Trial:
-    settings: dict[str, Any]
+    settings: dict[str, Plain]
     score: Score
     """Over seeds: each seed's policy counts once."""
-    policy: Policy
+    policy: Policy[Action]
     """That of the best seed."""
 
 
 def tune(
     env: Source,
-    grid: Mapping[str, Sequence[Any]],
+    grid: Mapping[str, Sequence[Plain]],
     *,
     steps: int,
     seeds: int = 3,
@@ -47,21 +49,18 @@ def tune(
         whole(len(choices), f"the number of values for {name}", 1)
     recipes = [Recipe(**dict(zip(grid, choice, strict=True))) for choice in product(*grid.values())]
     tried = range(whole(seed, "seed"), seed + whole(seeds, "seeds", 1))
-    whole(steps, "steps", 1), whole(episodes, "episodes", 1)
+    steps, episodes = whole(steps, "steps", 1), whole(episodes, "episodes", 1)
     sample = make_env(env)
     for recipe in recipes:  # a bad setting is refused before any work is done
         recipe.controller(recipe.policy(sample, 0))
-    with needs("train"):
-        import joblib
-    with ExitStack() as stack:
-        if scheduler is not None:
-            with needs("cluster"):
-                from distributed import Client
-            connect: Any = Client
-            stack.enter_context(connect(scheduler, timeout=10))
-            stack.enter_context(joblib.parallel_config(backend="dask"))
-        jobs = (joblib.delayed(_run)(env, recipe, each, steps, episodes) for recipe in recipes for each in tried)
-        results = joblib.Parallel(-1 if workers is None else whole(workers, "workers", 1), batch_size=1)(jobs)
+    jobs = [(env, recipe, each, steps, episodes) for recipe in recipes for each in tried]
+    if scheduler is not None:
+        results = cluster.run(_run, jobs, scheduler)
+    else:
+        with needs("train"):
+            import joblib
+        pool = joblib.Parallel(-1 if workers is None else whole(workers, "workers", 1), batch_size=1)
+        results = pool(joblib.delayed(_run)(*job) for job in jobs)
     trials = []
     for number, recipe in enumerate(recipes):
         runs = results[number * seeds : (number + 1) * seeds]

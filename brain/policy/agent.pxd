@@ -1,0 +1,21 @@
+cimport cython
+
+from ..support.random_stream cimport RandomStream
+from .core cimport Core
+from .rates cimport Rate
+
+cdef class Agent:
+    cdef readonly Core core
+    cdef public RandomStream stream
+    cdef readonly Rate epsilon
+    cdef readonly double skill
+    cdef public double td_error
+    cdef public int why, column
+    cdef public bint learns, practises, careful, first_tie
+
+    cpdef look(self, state)
+    cpdef look_next(self, batch)
+    cpdef bint is_unchanged(self) except -1
+    cpdef decide(self, double reward, double discount, bytes legal, forced, suggestion)
+    cpdef finish(self, double reward, double discount, bytes legal)
+    cpdef practise(self, double seconds)

@@ -23,7 +23,7 @@ class ActorCritic(NeuralPolicy[Action]):
     def __init__(
         self, actions: ActionsGiven, features: Kinds | int, *, gamma: float = 0.75, interval: float = 0.2,
         hidden: Sequence[int] = (64, 64), algorithm: Algorithm = "sac", seed: int | None = None,
-        learning_rate: float = 3e-3, batch: int = 64, memory: int = 100_000, n_steps: int = 1,
+        learning_rate: float = 3e-3, batch: int = 64, memory: int = 100_000, n_steps: int = 2,
         train_every: float = 1, tau: float = 0.05,
     ) -> None:  # fmt: skip
         settings = Settings(hidden, learning_rate, batch, memory, n_steps, train_every, tau, algorithm)

@@ -15,12 +15,9 @@ from ..spaces.states import Plain, label
 from ..support.checks import Record, finite, show, whole
 from ..support.random_stream import RandomStream
 from .player import Choice, Outlook, Player
-from .trainer import X
 
-_TRIES_COUNTED = X.get("TRIES", 30)  # by careful exploring
-_DECISIONS_PER_TRY = X.get(
-    "PER", 100
-)  # a network counts no visits, so careful exploring takes them to grow with its experience
+_TRIES_COUNTED = 30  # by careful exploring
+_DECISIONS_PER_TRY = 100  # a network counts no visits, so careful exploring takes them to grow with its experience
 
 
 class NeuralAgent(Agent):
@@ -78,7 +75,7 @@ class NeuralAgent(Agent):
             # Watkins's cut: what follows any other move says nothing about best play before it.
             on_course = self.why == BEST and script is None
             self.before = number if on_course or (self.why != FORCED and choice == (greedy, outlook.amounts)) else -1
-            if script is not None and (self.why != BEST or (X.get("ALL") and suggested is not None)):
+            if script is not None and (self.why != BEST or suggested is not None):
                 self.count_ventures(choice, script)
             self.value = player.worth_of(outlook, choice)
         self.vector, self.choice, self.suggestion, self.legal = outlook.vector, choice, suggested, legal
@@ -154,7 +151,7 @@ class NeuralAgent(Agent):
         epsilon = self.epsilon.at(self.core.decisions, 0)
         if epsilon and self.stream.roll() < epsilon:
             choice = self.one_part_off(preferred, masks)
-            if choice != preferred and (X.get("BOLD") or self.dares(choice, preferred)):
+            if choice != preferred and self.dares(choice, preferred):
                 self.why = EXPLORED
                 return choice
         if self.skill < 1 and self.stream.roll() >= self.skill:
@@ -168,7 +165,11 @@ class NeuralAgent(Agent):
     def one_part_off(self, choice: Choice, masks: list[bytes]) -> Choice:
         chosen, amounts = list(choice[0]), list(choice[1])
         random_chosen, random_amounts = self.draw(masks, 0.0, amounts)
-        part = int(self.stream.roll() * (len(chosen) + len(amounts)))
+        free = [head for head, mask in enumerate(masks) if mask.count(1) > 1]
+        free += range(len(chosen), len(chosen) + len(amounts))
+        if not free:
+            return choice
+        part = free[int(self.stream.roll() * len(free))]
         if part < len(chosen):
             chosen[part] = random_chosen[part]
         else:

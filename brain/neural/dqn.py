@@ -43,7 +43,7 @@ class DQN(NeuralPolicy[A]):
     ) -> None: ...  # fmt: skip
     def __init__(
         self, actions: object, features: Kinds | int, *, gamma: float = 0.75, interval: float = 0.2,
-        hidden: Sequence[int] = (64, 64), seed: int | None = None, learning_rate: float = 3e-3, batch: int = 64,
+        hidden: Sequence[int] = (64, 64), seed: int | None = None, learning_rate: float = 4e-3, batch: int = 64,
         memory: int = 100_000, n_steps: int = 3, train_every: float = 0.5, tau: float = 0.03,
     ) -> None:  # fmt: skip
         settings = Settings(hidden, learning_rate, batch, memory, n_steps, train_every, tau)

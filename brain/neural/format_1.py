@@ -42,6 +42,7 @@ def upgraded(old: Record, inputs: int, heads: Heads) -> Record:
         "ventures": [0] * heads.width,
         "noise": 0.0,
         "fit": 0.0,
+        "signal": 0.0,
         "missed": 0 if training else min(whole(old["inputs_seen"], "inputs_seen"), MOST_MISSED),
         "training": training,
     }

@@ -16,6 +16,8 @@ from ..spaces.actions import Action, Actions
 from ..spaces.states import Plain
 from ..support.checks import number, whole
 
+_NEIGHBOUR_SHARE = 0.4  # below a half, so that every step can still settle on a value of its own
+
 
 class Heads:
     def __init__(self, actions: Actions) -> None:
@@ -30,6 +32,8 @@ class Heads:
         # For each output but the first, its byte in a mask of what is legal.
         spans = [range(actions.starts[place], actions.starts[place + 1]) for place in self.places]
         self.mask_bytes = np.array([at for span in spans for at in span], np.intp)
+        stepped = zip(self.starts, self.parts, strict=True)
+        self._stepped = [(start, start + part.count) for start, part in stepped if part.span is not None]
 
     def encode(self, action: Action) -> tuple[list[int], list[float]]:
         """Its outputs and its amounts."""
@@ -73,3 +77,12 @@ class Heads:
         if self.count:
             weights[chosen, np.arange(chosen.shape[1])] = self.share
         return weights
+
+    def shared(self, weights: np.ndarray) -> np.ndarray:
+        """For learning: what one step of a `Range` earns also tells about the steps beside it."""
+        shared = weights.copy() if self._stepped else weights
+        for start, end in self._stepped:
+            share = _NEIGHBOUR_SHARE * weights[start:end]
+            shared[start + 1 : end] += share[:-1]
+            shared[start : end - 1] += share[1:]
+        return shared

@@ -10,12 +10,12 @@ from ..policy.values import Values
 from ..spaces.actions import Action
 from ..support.buffers import Buffer
 from .actor import with_amounts
-from .trainer import Trainer, X
+from .trainer import Trainer
 
 Choice = tuple[list[int], list[float]]
 """An action as `Heads.encode` gives it."""
 
-_SURE = X.get("SURE", 2.0)  # standard errors of gain, for leaving the script
+_SURE = 1.5  # standard errors of gain, for leaving the script
 _FEWEST = 5  # tries against the script that can be evidence
 _CHUNK = 64  # states in one product
 

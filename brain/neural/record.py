@@ -33,6 +33,7 @@ def pack_network(trainer: Trainer, slim: bool) -> Record:
         "ventures": list(trainer.ventures),
         "noise": trainer.noise,
         "fit": trainer.fit,
+        "signal": trainer.signal,
         "temperature": trainer.actor and trainer.actor.temperature,
         "steps": trainer.steps,
         "caution": trainer.caution,
@@ -63,8 +64,8 @@ def unpack_network(trainer: Trainer, record: Record) -> None:
     trainer.untried = {whole(output, "an output", 1, trainer.heads.width - 1) for output in record["untried"]}
     require(len(record["ventures"]) == len(trainer.ventures), "its counts do not fit its actions")
     trainer.ventures = [whole(count, "a count") for count in record["ventures"]]
-    trainer.noise, trainer.fit = float(record["noise"]), float(record["fit"])
-    require(within(np.array([trainer.noise, trainer.fit]), 0, 1e250), "its errors are out of range")
+    trainer.noise, trainer.fit, trainer.signal = errors = [float(record[name]) for name in ("noise", "fit", "signal")]
+    require(within(np.array(errors), 0, 1e250), "its errors are out of range")
     trainer.steps, trainer.missed = whole(record["steps"], "steps"), whole(record["missed"], "missed")
     trainer.caution = fraction(record["caution"], "caution")
     if trainer.actor is not None:

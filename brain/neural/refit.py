@@ -57,7 +57,7 @@ def inherit(source: Trainer, target: Trainer) -> None:
     counted = [*outputs, *np.where(amounts < 0, -1, old.width + amounts).tolist()]
     target.ventures = [0 if was < 0 else source.ventures[was] for was in counted]
     target.steps, target.caution, target.missed = source.steps, source.caution, source.missed_without_memory()
-    target.noise, target.fit = source.noise, source.fit
+    target.noise, target.fit, target.signal = source.noise, source.fit, source.signal
     if source.actor and target.actor:
         target.actor.temperature = source.actor.temperature
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import warnings
 
 import numpy as np
@@ -21,11 +20,16 @@ from .student import Student
 _SCALE_SAMPLE, _SCALE_GROWTH = 1024, 1.25  # inputs are measured again each time experience has grown so much
 _LARGEST_STRETCH = 4.0  # beyond this the old scale was no good, and what was learned on it is not worth keeping
 MOST_MISSED = 20_000  # transitions that a memory must regain before training is back at about half speed
-_DIVERGED = 100  # times what the rewards could add up to
+_DIVERGED = 10  # times what rewards of the largest size allowed could add up to
 _ACTOR_EVERY = 2  # critic steps
 _MIMIC_RATE, _MIMIC_DECAY, _MIMIC_HALVING = 1e-2, 0.02, 3000
 _NOISE_MEMORY = 1000  # transitions
-X = {k[2:]: float(v) for k, v in os.environ.items() if k.startswith("X_")}
+_RATE_HALVING, _LEAST_RATE = 15_000, 0.1  # steps, and a share of the first learning rate
+_ERRORS_KEPT = 0.99  # of the running means of errors and targets, at each step
+# A noisy game needs strong weight decay, or replaying it only learns the noise by heart; a precise one needs weak.
+# So the decay follows the share of the targets that the critic cannot fit, and fades as experience grows.
+_LEAST_DECAY, _MOST_DECAY, _DECAY_PER_MISFIT, _DECAY_HALVING = 0.1, 4.0, 30.0, 6000
+_ACTOR_QUICKER = 4  # times tau: the actor's average sets the targets' amounts, and should not lag the critic
 
 
 def shapes(inputs: int, heads: Heads, settings: Settings) -> dict[str, tuple[tuple[int, ...], int]]:
@@ -59,7 +63,7 @@ class Trainer:
         self.ventures = [0] * (heads.width + len(heads.smooth))  # tries against the script, by output and amount
         self.noise = 0.0  # the mean squared TD error of new transitions
         self.fit = 0.0  # that of replayed ones
-        self.variety = 0.0
+        self.signal = 0.0  # the mean square of their targets
         # Values add up over about 1 / (1 - gamma) rewards, which mostly cancel.
         self._horizon = 0.5 / max(1 - core.gamma, 1e-3) ** 0.5 if settings.normalised else 1.0
 
@@ -136,7 +140,7 @@ class Trainer:
     def pace(self) -> float:
         """A memory that holds little of what was learned would soon overwrite the rest."""
         held = len(self.replay)
-        return self.caution * (held / (held + self.missed)) ** X.get("PACE", 2)
+        return self.caution * (held / (held + self.missed)) ** 2
 
     def learn_values(self, places: np.ndarray, batch: np.ndarray) -> bool:
         settings, unit, size = self.settings, self.unit, len(places)
@@ -150,32 +154,22 @@ class Trainer:
         error = targets.value_of(done.outputs, weights) - target
         if not abs(done.outputs).max() < _DIVERGED * self.rewards.cap / unit / max(1 - self.core.gamma, 1e-4):
             return False
-        self.fit += (float(error[0].dot(error[0])) / size * unit * unit - self.fit) * 0.01
-        if self.steps % 8 == 0:
-            self.variety += (float(target.var()) * unit * unit - self.variety) * 0.08
+        self.fit += (float(error[0].dot(error[0])) / size * unit * unit - self.fit) * (1 - _ERRORS_KEPT)
+        self.signal += (float(target.dot(target)) / size * unit * unit - self.signal) * (1 - _ERRORS_KEPT)
 
         self.steps += 1
-        if X.get("LOG") and self.steps in (500, 1000, 2000, 4000, 8000, 16000, 32000, 64000):
-            print(self.steps, f"{self.noise / self.variety:.2f} {self.fit / self.variety:.2f}", end=" | ")
-        rate = (
-            settings.learning_rate * self.pace() * max(X.get("FLOOR", 0.1), 1 / (1 + self.steps / X.get("HALF", 8000)))
-        )
-        decay = self.decay()
-        tau = settings.tau * max(X.get("TFLOOR", 1), 1 / (1 + self.steps / X.get("THALF", 20000)))
-        sound = self.critic.learn(done, weights * (error / size)[:, None], rate, decay, tau)
+        rate = settings.learning_rate * self.pace() * max(_LEAST_RATE, 1 / (1 + self.steps / _RATE_HALVING))
+        slope = self.heads.shared(weights) * (error / size)[:, None]
+        sound = self.critic.learn(done, slope, rate, self.decay(), settings.tau)
         if self.actor is not None and self.steps % _ACTOR_EVERY == 0:
-            sound &= self.actor.learn(
-                inputs, self.critic, rate * X.get("ARATE", 1), X.get("ADECAY", 0.1), min(1, tau * X.get("ATAU", 4))
-            )
+            sound &= self.actor.learn(inputs, self.critic, rate, _LEAST_DECAY, min(1, settings.tau * _ACTOR_QUICKER))
         return sound
 
     def decay(self) -> float:
         if not self.settings.normalised:
             return 0.0
-        unexplained = min(1, self.fit / (self.variety + 1e-30))
-        return X.get("DECAY", 0.1) + min(
-            X.get("DMAX", 10), X.get("DK", 30) * unexplained ** X.get("POW", 1) / (1 + self.steps / X.get("DH", 4000))
-        )
+        misfit = min(1, self.fit / (self.signal + 1e-30))
+        return _LEAST_DECAY + min(_MOST_DECAY, _DECAY_PER_MISFIT * misfit / (1 + self.steps / _DECAY_HALVING))
 
     def future_value(self, inputs: np.ndarray, legal: np.ndarray) -> np.ndarray:
         allowed = legal.T[self.heads.mask_bytes] if self.masked or self.untried else None
@@ -190,17 +184,15 @@ class Trainer:
             return targets.future_value(self.heads, picking.outputs[0], pricing.outputs, allowed)
         amounts, bonus = self.actor.next_amounts(inputs)
         outputs = self.critic.average.forward(with_amounts(inputs, amounts)).outputs
-        return targets.future_value(self.heads, outputs[0], outputs, allowed) + bonus
+        return np.add(targets.future_value(self.heads, outputs[0], outputs, allowed), bonus)
 
     def learn_script(self, mimic: Student, batch: np.ndarray) -> bool:
         done = mimic.online.forward(self.inputs.scaled(batch["states"][:, 0]))
         chosen, amounts = batch["suggested_chosen"].T, batch["suggested_amounts"].T
         slope = targets.imitation_slope(self.heads, done.outputs[0], chosen, amounts)
         slope *= batch["suggested"] / np.float32(len(batch))
-        rate = _MIMIC_RATE * self.pace() * max(0.1, 1 / (1 + mimic.steps / _MIMIC_HALVING))
-        return mimic.learn(
-            done, slope[None], rate, X.get("MDECAY", _MIMIC_DECAY), max(0.01, 1 / (1 + mimic.steps / 10))
-        )
+        rate = _MIMIC_RATE * self.pace() * max(_LEAST_RATE, 1 / (1 + mimic.steps / _MIMIC_HALVING))
+        return mimic.learn(done, slope[None], rate, _MIMIC_DECAY, max(0.01, 1 / (1 + mimic.steps / 10)))
 
     def recover(self) -> None:
         for student in self.students.values():

@@ -1,6 +1,6 @@
 """Careful exploring: how often to go through with an exploring move that experience speaks against."""
 
-_LEAST_CHANCE = 0.01  # no action is ruled out for ever, or a change in the world would go unnoticed
+_LEAST_CHANCE = 0.005  # no action is ruled out for ever, or a change in the world would go unnoticed
 
 
 def chance_to_try(tries: float, regret: float, noise: float) -> float:

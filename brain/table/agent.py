@@ -23,6 +23,7 @@ _BEST, _EXPLORED, _FORCED, _UNSEEN = seam.BEST, seam.EXPLORED, seam.FORCED, seam
 _MISTAKE, _SUGGESTED, _END = seam.MISTAKE, seam.SUGGESTED, END
 _NONE = -1
 _TRIES_COUNTED = 30  # by careful exploring, or old experience would rule an action out for good
+_TRIES_AHEAD = 3  # a value moves only part of the way at first, so it understates a blunder
 _NOISE_MEMORY = 1000  # updates
 _HABIT_KEPT = 1 - 1 / 200  # of the other suggestions' counts, so that a new habit takes over
 
@@ -172,7 +173,8 @@ class TableAgent(QLearner):
     def dares(self, row: int, legal: bytes, action: int) -> bool:
         table, cell = self.table, row * self.table.width + action
         regret = table.best_value(row, legal) - table.q[cell]
-        return self.stream.roll() < chance_to_try(min(table.visits[cell], _TRIES_COUNTED), regret, table.noise)
+        tries = min(table.visits[cell] + _TRIES_AHEAD, _TRIES_COUNTED) if table.visits[cell] else 0
+        return self.stream.roll() < chance_to_try(tries, regret, table.noise)
 
     def note_noise(self, surprise: float) -> None:
         table = self.table

@@ -1,6 +1,7 @@
 """Arguments and printing for `brain-sandbox`."""
 
 import json
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,6 +13,8 @@ from rich.table import Table
 
 import brain
 
+from .arena import enemy
+from .arena import training as arena
 from .duel import training as duel
 from .hunt import pack
 from .hunt import training as hunt
@@ -26,7 +29,7 @@ PolicyFile = Annotated[Path | None, typer.Option(help="A policy file to play aga
 
 @app.callback(invoke_without_command=True)
 def sandbox(context: typer.Context, policy: PolicyFile = None) -> None:
-    """Three small games whose NPCs learn while you play. With no command, opens the menu."""
+    """Four small games whose NPCs learn while you play. With no command, opens the menu."""
     if context.invoked_subcommand is None:
         try:
             play("hunt" if policy else "menu", policy)
@@ -37,7 +40,7 @@ def sandbox(context: typer.Context, policy: PolicyFile = None) -> None:
 
 @app.command()
 def play(
-    mode: Annotated[Literal["menu", "hunt", "duel", "lab"], typer.Argument()] = "menu",
+    mode: Annotated[Literal["menu", "arena", "hunt", "duel", "lab"], typer.Argument()] = "menu",
     policy: PolicyFile = None,
     world: Annotated[Path | None, typer.Option(help="A Lab world to open.")] = None,
     size: Annotated[tuple[int, int], typer.Option(help="The window's width and height.")] = (1280, 720),
@@ -52,20 +55,25 @@ def play(
 
 @app.command()
 def score(
-    mode: Literal["hunt", "duel"],
+    mode: Literal["arena", "hunt", "duel"],
     seed: Seed = 0,
-    games: Annotated[int, typer.Option(min=8)] = 800,
-    policy: Annotated[Path | None, typer.Option(help="Score this Hunt policy in place of the shipped one.")] = None,
+    games: Annotated[int | None, typer.Option(min=8, help="800, or in Arena 400 rounds.")] = None,
+    policy: Annotated[Path | None, typer.Option(help="Score this policy in place of the shipped one.")] = None,
     levels: Annotated[bool, typer.Option("--levels", help="Score Hunt's easy, normal and hard instead.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the means as JSON.")] = False,
 ) -> None:
     """Measure a mode's NPCs against scripted players. Needs no display."""
+    if levels and mode != "hunt":
+        raise ValueError("--levels is for hunt")
     if mode == "duel":
-        if policy or levels:
-            raise ValueError("--policy and --levels are for hunt: the duel's opponent always starts blank")
-        title, scores = "Share of decided exchanges won in the first minute", duel.score(seed, games)
+        if policy:
+            raise ValueError("--policy is for arena and hunt: the duel's opponent always starts blank")
+        title, scores = "Share of decided exchanges won in the first minute", duel.score(seed, games or 800)
+    elif mode == "arena":
+        title = "Share of rounds won against four scripted players"
+        scores = arena.score(enemy.KIND.load(policy or shipped("arena")), seed, games or 400)
     else:
-        title = "Ticks to capture on new mazes, at most 300"
+        title, games = "Ticks to capture on new mazes, at most 300", games or 800
         scored, network = pack.KIND.load(policy or shipped("hunt")), brain.load(shipped("hunt-dqn"))
         scores = hunt.score_skills(scored, seed, games) if levels else hunt.score(scored, network, seed, games)
     if as_json:
@@ -79,21 +87,26 @@ def score(
 
 @app.command()
 def train(
-    mode: Literal["hunt"],
+    mode: Literal["arena", "hunt"],
     output: Annotated[Path, typer.Option("--output", "-o", help="The policy file to write.")],
-    games: Annotated[int, typer.Option(min=1)] = 20_000,
+    games: Annotated[int | None, typer.Option(min=1, help="20,000, or in Arena 3,000 rounds.")] = None,
     seed: Seed = 0,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the output file.")] = False,
 ) -> None:
-    """Pretrain a pack against scripted players. Needs no display; Ctrl-C saves what has been learned."""
+    """Pretrain against scripted players. Needs no display; stopping it saves what has been learned."""
     if not output.parent.is_dir() or output.is_dir():
         raise ValueError(f"cannot write {output}: give a file in a folder that exists")
-    policy = pack.blank(seed)
+    if not overwrite and output.exists() and output.stat().st_size:
+        raise ValueError(f"{output} exists; give --overwrite to replace it")
+    policy: brain.Policy = enemy.blank_veteran(seed) if mode == "arena" else pack.blank(seed)
+    games = games or (3000 if mode == "arena" else 20_000)
+    practice: Iterator[object] = (arena if mode == "arena" else hunt).pretraining(policy, seed)
     try:
-        for _ in track(islice(hunt.pretraining(policy, seed), games), f"Training {mode}", games):
+        for _ in track(islice(practice, games), f"Training {mode}", games):
             pass
     finally:
         policy.save(output)
-    print(f"Saved {output}: {len(policy)} states, {policy.decisions:,} decisions")
+    print(f"Saved {output} after {policy.decisions:,} decisions")
 
 
 def _terminal_demo() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -14,21 +15,30 @@ def launch(
 ) -> None:
     try:
         import arcade
+        import pyglet
 
-        from .ui.menu import MenuScreen
-        from .ui.window import Window
-
-        window = Window(MenuScreen, size)
+        pyglet.display.get_display()
     except Exception as error:  # pyglet has an exception for each platform and each missing library
         raise NoDisplayError(f"no display to open a window on ({error})") from error
+    from .arena.view import ArenaScreen
     from .duel.view import DuelScreen
     from .hunt.view import HuntScreen
     from .lab.view import LabScreen
+    from .ui.menu import MenuScreen
+    from .ui.window import Screen, Window
 
-    if mode == "lab":
-        window.open(lambda window: LabScreen(window, policy, world))
-    elif mode != "menu":
-        window.open(lambda window: (HuntScreen if mode == "hunt" else DuelScreen)(window, policy))
+    try:
+        window = Window(MenuScreen, size)
+    except (pyglet.window.WindowException, pyglet.gl.ContextException, arcade.application.NoOpenGLException) as error:
+        raise NoDisplayError(f"no display with OpenGL 3.3 to open a window on ({error})") from error
+    screens: dict[str, Callable[[Window, Path | None], Screen]] = {
+        "arena": ArenaScreen,
+        "hunt": HuntScreen,
+        "duel": DuelScreen,
+        "lab": lambda window, policy: LabScreen(window, policy, world),
+    }
+    if mode != "menu":
+        window.open(lambda window: screens[mode](window, policy))
     if screenshot is None:
         try:
             arcade.run()

@@ -21,12 +21,13 @@ class Kind:
     """The actions and features that a mode's policies have."""
 
     mode: str
-    actions: list[str]
+    actions: list[str] | dict[str, Any]
     features: dict[str, Any] | None
 
     def load(self, path: Path) -> Any:
         policy = brain.load(path)
-        if set(policy.actions) != set(self.actions) or set(policy.features or ()) != set(self.features or ()):
+        names = None if isinstance(policy.actions, brain.Range) else set(policy.actions)
+        if names != set(self.actions) or set(policy.features or ()) != set(self.features or ()):
             senses = ", ".join(self.features or ["plain states"])
             raise ValueError(
                 f"{path} does not fit {self.mode}, which needs actions {', '.join(self.actions)} and senses {senses}"

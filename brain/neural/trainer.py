@@ -184,7 +184,9 @@ class Trainer:
             return targets.future_value(self.heads, picking.outputs[0], pricing.outputs, allowed)
         amounts, bonus = self.actor.next_amounts(inputs)
         outputs = self.critic.average.forward(with_amounts(inputs, amounts)).outputs
-        return np.add(targets.future_value(self.heads, outputs[0], outputs, allowed), bonus)
+        future_value = targets.future_value(self.heads, outputs[0], outputs, allowed)
+        future_value += bonus
+        return future_value
 
     def learn_script(self, mimic: Student, batch: np.ndarray) -> bool:
         done = mimic.online.forward(self.inputs.scaled(batch["states"][:, 0]))

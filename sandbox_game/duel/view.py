@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import random
 from functools import partial
 from pathlib import Path
 
@@ -11,13 +10,13 @@ import brain
 
 from ..saves import Slot
 from ..ui import theme, widgets
-from ..ui.canvas import Box, Canvas, art, shape
+from ..ui.canvas import Box, Canvas, art, large_art, shape
 from ..ui.inspector import inspector
 from ..ui.window import Command, Screen, Window, turbo
+from .match import IMPACT, Match
 from .opponent import KIND, Opponent, blank, findings
-from .players import HABITS
-from .rules import BEATS, EXCHANGE, HEALTH, MOVES, Fight
-from .training import share_won, sparring
+from .rules import BEATS, HEALTH, MOVES
+from .training import share_won
 
 _ARENA = Box(16, 54, 840, 452)
 _GROUND = _ARENA.bottom - 56
@@ -26,7 +25,6 @@ _COLOURS = {"strike": theme.BAD, "block": theme.BLUE, "grab": theme.GOOD}
 _POSES = {"strike": "walk3", "block": "idle", "grab": "jump"}
 _YOU = "animated_characters/female_adventurer/femaleAdventurer_"
 _ROBOT = "animated_characters/robot/robot_"
-_IMPACT = 0.25  # how far into an exchange the blow lands
 
 
 class DuelScreen(Screen):
@@ -35,22 +33,17 @@ class DuelScreen(Screen):
         self.slot = Slot.of_file(KIND, policy, window.tell) if policy else Slot(KIND, "opponent", blank, window.tell)
         if not isinstance(self.slot.policy, brain.QTable):
             raise ValueError(f"{policy} does not fit duel, which needs a table")
-        self.fight, self.opponent = Fight(), Opponent(self.slot.policy)
-        self.results: list[int] = []
-        self.rounds = {"you": 0, "robot": 0}
-        self.queued: str | None = None
-        self.since = math.inf  # exchanges' worth of time since the last one
+        self.match = Match(Opponent(self.slot.policy))
         self.clock, self.inspecting = 0.0, False
-        self.stand_in: str | None = None
         self._found = findings(self.slot.policy)
 
     def commands(self) -> list[Command]:
-        learning = self.opponent.learning
+        learning = self.match.opponent.learning
         return [
-            Command("T", "Turbo", self._turbo, self.stand_in is not None),
+            Command("T", "Turbo", self.match.switch_stand_in, self.match.stand_in is not None),
             Command("L", f"Learning: {'on' if learning else 'off'}", lambda: self._replace(not learning)),
             Command("Tab", "Inspector", self._inspect, self.inspecting),
-            Command("R", "Wipe memory", self._reset),
+            Command("X", "Wipe memory", self._reset),
             Command("E", "Export", lambda: self.window.tell(f"Exported to {self.slot.export()}")),
         ]
 
@@ -59,54 +52,48 @@ class DuelScreen(Screen):
             self._queue(_KEYS[key])
 
     def update(self, dt: float) -> None:
-        before, self.since = self.since, self.since + dt / EXCHANGE
+        match, exchanges = self.match, len(self.match.results)
         self.clock += dt
-        if self.stand_in:
-            turbo(lambda: self.results.append(next(self._sparring)))
-            self._found = findings(self.slot.policy)
-        elif before < _IMPACT <= self.since:
-            self.window.sound(("rockHit2", "hurt2", "hit3")[self.results[-1]])
-        elif self.fight.over:
-            self.queued = None
-            if self.since > 4:
-                self.rounds["you" if self.fight.player_health else "robot"] += 1
-                self.fight.next_round()
-        elif self.queued and self.since >= 1:
-            move, self.queued, self.since = self.queued, None, 0.0
-            self.results.append(self.opponent.exchange(self.fight, lambda: move))
+        if match.stand_in:
+            turbo(match.spar)
+        elif match.update(dt):
+            self.window.sound(("rockHit2", "hurt2", "hit3")[match.results[-1]])
+        if len(match.results) != exchanges:
             self._found = findings(self.slot.policy)
 
     def save(self) -> None:
         self.slot.save()
 
     def draw(self, canvas: Canvas) -> None:
+        match = self.match
         canvas.text("Duel", 18, 28, theme.HEADING, theme.GOLD, bold=True)
-        status = f"Rounds: you {self.rounds['you']}, robot {self.rounds['robot']}"
+        status = f"Rounds: you {match.rounds['you']}, robot {match.rounds['robot']}"
         canvas.text(
-            f"Turbo: a scripted {self.stand_in} has taken over." if self.stand_in else status, 110, 28, bold=True
+            f"Turbo: a scripted {match.stand_in} has taken over." if match.stand_in else status, 110, 28, bold=True
         )
         self._draw_arena(canvas)
         self._draw_moves(canvas)
         room = widgets.card(canvas, Box(872, 54, 392, 290), "The robot's wins, % of decided exchanges")
-        recent = self.results[-240:]
+        recent = match.results[-240:]
         shares = [100 * share_won(recent[max(0, end - 20) : end]) for end in range(4, len(recent) + 1, 4)]
         widgets.chart(canvas, room, [(shares, theme.BAD)], "exchanges", (0, 100), len(recent))
         if self.inspecting:
-            inspector(canvas, Box(872, 356, 392, 298), "the robot, last exchange", self.opponent.decision)
+            inspector(canvas, Box(872, 356, 392, 298), "the robot, last exchange", match.opponent.decision)
         else:
             self._draw_findings(canvas, widgets.card(canvas, Box(872, 356, 392, 298), "What it has found out"))
-        if self.fight.over and self.since > 1 and not self.stand_in:
+        if match.fight.over and match.since > 1 and not match.stand_in:
             title, colour = (
-                ("You win the round", theme.GOOD) if self.fight.player_health else ("The robot wins", theme.BAD)
+                ("You win the round", theme.GOOD) if match.fight.player_health else ("The robot wins", theme.BAD)
             )
             widgets.banner(
                 canvas, Box(16, 110, 840, 160), title, "It keeps what it has learned. Change your habits.", colour
             )
 
     def _draw_arena(self, canvas: Canvas) -> None:
-        fight, outcome = self.fight, self.results[-1] if self.results else 0
-        struck = _IMPACT <= self.since < 1
-        shake = 7 * math.sin(60 * self.since) * (1 - self.since) if struck and outcome else 0
+        match = self.match
+        fight, outcome = match.fight, match.results[-1] if match.results else 0
+        struck = IMPACT <= match.since < 1
+        shake = 7 * math.sin(60 * match.since) * (1 - match.since) if struck and outcome else 0
         canvas.panel(_ARENA)
         canvas.picture(shape("disc"), (436, 300), (250, 250), theme.faded(theme.VIOLET, 0.07))
         for tile in range(15):
@@ -119,26 +106,26 @@ class DuelScreen(Screen):
             hurt = outcome == facing
             gauge = Box(40 if facing > 0 else 472, 98, 360, 18)
             canvas.text(name, 436 - facing * 396, 80, bold=True, align="left" if facing > 0 else "right")
-            health += hurt and self.since < _IMPACT
+            health += hurt and match.since < IMPACT
             widgets.bar(
                 canvas,
                 gauge,
                 health / HEALTH,
-                theme.WHITE if hurt and struck and self.since < 0.5 else theme.GOLD,
+                theme.WHITE if hurt and struck and match.since < 0.5 else theme.GOLD,
                 from_right=facing < 0,
             )
             self._draw_fighter(canvas, pictures, move, facing, hurt, shake, down=not health)
         canvas.clickable(Box(500, 230, 200, 220), self._inspect)
         if struck and outcome:
-            burst = 90 + 160 * (self.since - _IMPACT)
+            burst = 90 + 160 * (match.since - IMPACT)
             canvas.picture(
                 art("items/star"),
                 (436 - outcome * 60, _GROUND - 100),
                 (burst, burst),
-                theme.faded(theme.WHITE, 1.6 - 2 * self.since),
-                200 * self.since,
+                theme.faded(theme.WHITE, 1.6 - 2 * match.since),
+                200 * match.since,
             )
-        if self.results and self.since >= _IMPACT and not (fight.over and self.since > 1):
+        if match.results and match.since >= IMPACT and not (fight.over and match.since > 1):
             mine, theirs = fight.player_move, fight.opponent_move
             verdicts = (f"Both {mine}: a draw", f"Its {theirs} beats your {mine}", f"Your {mine} beats its {theirs}")
             canvas.text(
@@ -150,7 +137,7 @@ class DuelScreen(Screen):
                 bold=True,
                 align="center",
             )
-        elif not self.results:
+        elif not match.results:
             canvas.text(
                 "Pick a move. The robot chooses before it sees yours.", 436, 160, colour=theme.MUTED, align="center"
             )
@@ -158,25 +145,31 @@ class DuelScreen(Screen):
     def _draw_fighter(
         self, canvas: Canvas, pictures: str, move: str | None, facing: int, hurt: bool, shake: float, *, down: bool
     ) -> None:
-        acting = self.since < 1 and move is not None
-        reeling = acting and hurt and self.since >= _IMPACT
-        thrust = min(self.since / _IMPACT, (1 - self.since) / (1 - _IMPACT)) if acting else 0.0
+        match = self.match
+        acting = match.since < 1 and move is not None
+        reeling = acting and hurt and match.since >= IMPACT
+        thrust = min(match.since / IMPACT, (1 - match.since) / (1 - IMPACT)) if acting else 0.0
         x = 436 - facing * (150 - thrust * (30 if move == "block" or reeling else 85)) + shake
         y = _GROUND - 128 + (0 if acting else 2 * math.sin(5 * self.clock + facing))
         pose = "fall" if reeling or down else _POSES[move] if acting and move else "idle"
         angle = -facing * (75 if down else 16 * thrust if reeling else 0)
         canvas.picture(
-            art(pictures + pose), (x, y + 80 * down), (192 * facing, 256), theme.BAD if reeling else theme.WHITE, angle
+            large_art(pictures + pose),
+            (x, y + 80 * down),
+            (192 * facing, 256),
+            theme.BAD if reeling else theme.WHITE,
+            angle,
         )
         if acting and move:
             _emblem(canvas, move, (x + facing * 72, y + 44), 50 + 40 * thrust, facing)
 
     def _draw_moves(self, canvas: Canvas) -> None:
+        match = self.match
         for place, move in enumerate(MOVES):
             box = Box(16 + 284 * place, 518, 272, 136)
             hovered = canvas.clickable(box, partial(self._queue, move))
             canvas.panel(
-                box, theme.RAISED if hovered or (self.since < 1 and self.fight.player_move == move) else theme.PANEL
+                box, theme.RAISED if hovered or (match.since < 1 and match.fight.player_move == move) else theme.PANEL
             )
             _emblem(canvas, move, (box.x + 58, box.centre[1]), 70, 1)
             canvas.text(move.title(), box.x + 112, box.y + 38, theme.HEADING, _COLOURS[move], bold=True)
@@ -196,25 +189,19 @@ class DuelScreen(Screen):
         canvas.text("Click the robot to look inside its head.", room.x, room.bottom - 5, theme.SMALL, theme.MUTED)
 
     def _queue(self, move: str, *_: float) -> None:
-        self.queued = None if self.stand_in else move
+        self.match.queue(move)
 
     def _inspect(self, *_: float) -> None:
         self.inspecting = not self.inspecting
 
-    def _turbo(self) -> None:
-        self.stand_in, self.since = None if self.stand_in else random.choice(list(HABITS)), math.inf
-        self.fight.next_round()
-        self._replace(self.opponent.learning)
-
     def _replace(self, learning: bool) -> None:
-        self.opponent = Opponent(self.slot.policy, learning=learning)
-        if self.stand_in:
-            self._sparring = sparring(self.opponent, self.fight, HABITS[self.stand_in], random.Random())
+        self.match.opponent = Opponent(self.slot.policy, learning=learning)
 
     def _reset(self) -> None:
         self.slot.reset()
-        self.fight, self.results, self.since, self._found = Fight(), [], math.inf, findings(self.slot.policy)
-        self._replace(self.opponent.learning)
+        self._replace(self.match.opponent.learning)
+        self.match.start_over()
+        self._found = findings(self.slot.policy)
         self.window.tell("The robot has forgotten your habits.")
 
 

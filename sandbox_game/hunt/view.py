@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from ..saves import Slot, shipped
 from ..ui import theme, widgets
 from ..ui.canvas import Box, Canvas, art, shape
 from ..ui.inspector import inspector
-from ..ui.window import Command, Screen, Window, turbo
+from ..ui.window import Command, Screen, Window, after, turbo
 from .game import GEMS_PER_ROUND, LIVES, Game
 from .maze import HEIGHT, WIDTH, Maze
 from .pack import KIND, SKILLS, Pack, blank
@@ -61,14 +62,12 @@ class HuntScreen(Screen):
 
     def commands(self) -> list[Command]:
         return [
-            Command("P", "Resume" if self.paused else "Pause", lambda: self._set(paused=not self.paused), self.paused),
-            Command("T", "Turbo", lambda: self._set(turbo=not self.turbo, paused=False), self.turbo),
+            Command("P", "Resume" if self.paused else "Pause", self._pause, self.paused),
+            Command("T", "Turbo", self._turbo, self.turbo),
             Command("X", "Wipe memory", self._wipe),
-            Command("B", f"Pack: {self.name}", lambda: self._set(name=_after(self.name, list(self.slots)))),
-            Command(
-                "L", f"Learning: {'on' if self.learning else 'off'}", lambda: self._set(learning=not self.learning)
-            ),
-            Command("F", f"Level: {self.level}", lambda: self._set(level=_after(self.level, list(SKILLS)))),
+            Command("B", f"Pack: {self.name}", self._next_pack),
+            Command("L", f"Learning: {'on' if self.learning else 'off'}", self._switch_learning),
+            Command("F", f"Level: {self.level}", self._next_level),
             Command("Tab", "Next hunter", lambda: self._watch((self.watched + 1) % HUNTERS)),
             Command("R", "Reset pack", self._reset),
             Command("E", "Export", lambda: self.window.tell(f"Exported to {self.slots[self.name].export()}")),
@@ -83,6 +82,9 @@ class HuntScreen(Screen):
 
     def release(self, key: str) -> None:
         self.game.held = [way for way in self.game.held if way != _KEYS.get(key)]
+
+    def blur(self) -> None:
+        self.paused = self.paused or (self.game.phase == "running" and not self.turbo)
 
     def update(self, dt: float) -> None:
         if self.paused:
@@ -122,11 +124,9 @@ class HuntScreen(Screen):
         pack = self._sparring if self.turbo else self.game.pack
         inspector(canvas, Box(872, 356, 392, 298), _HUNTERS[self.watched][0], pack.decision(self.watched))
         if self.paused:
-            widgets.banner(canvas, Box(16, 54, 840, 150), "Paused", "Click a hunter to look inside its head")
+            widgets.headline(canvas, "Paused", "Click a hunter to look inside its head")
         elif not self.turbo and self.game.phase != "running":
-            # In the half of the maze where the player is not.
-            half = Box(16, 354 if self.game.player_place()[1] < HEIGHT / 2 else 54, 840, 300)
-            widgets.banner(canvas, half, *_BANNERS[self.game.phase])
+            widgets.headline(canvas, *_BANNERS[self.game.phase])
 
     def _draw_status(self, canvas: Canvas) -> None:
         game = self.game
@@ -134,17 +134,13 @@ class HuntScreen(Screen):
         if self.turbo:
             canvas.text("Turbo: scripted players have taken over. Press T to play again.", 110, 28)
             return
-        for x, text in (
-            (110, f"Round {game.round}"),
-            (220, f"Gems {game.gems} / {GEMS_PER_ROUND}"),
-            (360, f"Score {game.score:,}"),
-        ):
-            canvas.text(text, x, 28, bold=True)
-        canvas.text(f"Best {self.best:,}", 500, 28, colour=theme.MUTED)
+        canvas.text(f"Round {game.round}", 92, 28, bold=True)
+        canvas.text(f"Gems {game.gems} / {GEMS_PER_ROUND}", 182, 28, bold=True)
+        canvas.text(f"Score {game.score:,}", 290, 28, bold=True)
+        canvas.text(f"Best {self.best:,}", 402, 28, colour=theme.MUTED)
         for life in range(LIVES):
-            canvas.picture(
-                shape("heart"), (780 + 30 * life, 28), (24, 24), theme.BAD if life < game.lives else theme.RAISED
-            )
+            colour = theme.BAD if life < game.lives else theme.RAISED
+            canvas.picture(shape("heart"), (530 + 28 * life, 28), (24, 24), colour)
 
     def _draw_maze(self, canvas: Canvas) -> None:
         game = self.game
@@ -160,16 +156,22 @@ class HuntScreen(Screen):
         canvas.picture(shape("disc"), (x, y), (40, 40), theme.faded(theme.BLUE, 0.3))
         runner = art(f"animated_characters/female_adventurer/femaleAdventurer_{pose}")
         canvas.picture(runner, (x, y - 7), (-39 if game.heading[0] < 0 else 39, 52))
-        for hunter, (_, picture) in enumerate(_HUNTERS):
-            x, y = _place(spots[chase.hunters[hunter]] if self.turbo else game.hunter_place(hunter))
-            x, y = (
-                x + 5 * (hunter - 1),
-                y + 2 * math.sin(9 * self.clock + 2 * hunter),
-            )  # so that a stack shows all three
-            if hunter == self.watched:
-                canvas.picture(shape("ring"), (x, y), (50, 50), theme.GOLD)
-            canvas.picture(art(picture), (x, y), (38, 38), angle=self.clock * 300 % 360 if "saw" in picture else 0)
-            canvas.clickable(Box(x - 20, y - 20, 40, 40), partial(self._watch, hunter))
+        places = [spots[cell] for cell in chase.hunters] if self.turbo else list(map(game.hunter_place, range(HUNTERS)))
+        for hunter in range(HUNTERS):
+            self._draw_hunter(canvas, hunter, places)
+
+    def _draw_hunter(self, canvas: Canvas, hunter: int, places: Sequence[tuple[float, float]]) -> None:
+        """Hunters that share a cell shrink and make room for one another."""
+        nearest = sorted(math.dist(places[hunter], other) for other in places)[1]
+        crowded, corner = max(0.0, 1 - nearest), 2 * math.pi * hunter / HUNTERS
+        x, y = _place(places[hunter])
+        x += 17 * crowded * math.sin(corner)
+        y += 2 * math.sin(9 * self.clock + 2 * hunter) - 17 * crowded * math.cos(corner)
+        size, picture = 38 - 11 * crowded, _HUNTERS[hunter][1]
+        if hunter == self.watched:
+            canvas.picture(shape("ring"), (x, y), (1.25 * size, 1.25 * size), theme.GOLD)
+        canvas.picture(art(picture), (x, y), (size, size), angle=self.clock * 300 % 360 if "saw" in picture else 0)
+        canvas.clickable(Box(x - size / 2, y - size / 2, size, size), partial(self._watch, hunter))
 
     def _click(self, x: float, y: float) -> None:
         across, down = (to - at for to, at in zip((x, y), _place(self.game.player_place()), strict=True))
@@ -190,10 +192,23 @@ class HuntScreen(Screen):
     def _pack(self, skill: float) -> Pack:
         return Pack(self.slots[self.name].policy, learning=self.learning, skill=skill, seed=random.getrandbits(32))
 
-    def _set(self, **settings: object) -> None:
-        vars(self).update(settings)
-        if settings.keys() - {"paused", "turbo"}:
-            self._refresh()
+    def _pause(self) -> None:
+        self.paused = not self.paused
+
+    def _turbo(self) -> None:
+        self.turbo, self.paused = not self.turbo, False
+
+    def _next_pack(self) -> None:
+        self.name = after(self.name, list(self.slots))
+        self._refresh()
+
+    def _switch_learning(self) -> None:
+        self.learning = not self.learning
+        self._refresh()
+
+    def _next_level(self) -> None:
+        self.level = after(self.level, list(SKILLS))
+        self._refresh()
 
     def _refresh(self) -> None:
         self.game.change_pack(self._pack(SKILLS[self.level]))
@@ -210,10 +225,6 @@ class HuntScreen(Screen):
         self.name, self.learning = "blank", True
         self._reset()
         self.window.tell("This pack knows nothing. Play against it, or press T and watch it learn.")
-
-
-def _after(current: str, choices: list[str]) -> str:
-    return choices[(choices.index(current) + 1) % len(choices)]
 
 
 def _place(spot: tuple[float, float]) -> tuple[float, float]:

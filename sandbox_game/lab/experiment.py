@@ -47,10 +47,11 @@ class Agent:
         self.returns: list[float] = []
         self.last: Update | None = None
         self._total, self._steps, self._reward = 0.0, 0, 0.0
+        self._reached: Spot | None = None
         self.tune(settings)
 
     def tune(self, settings: Settings) -> None:
-        self.policy.gamma = settings.gamma
+        self.policy.gamma, self._epsilon = settings.gamma, settings.epsilon
         self.npc = brain.OnlineController(
             self.policy,
             alpha=settings.alpha,
@@ -68,6 +69,7 @@ class Agent:
 
     def step(self) -> None:
         spot, reward, ended, _, _ = self.walk.step(self._move)
+        self._reached = None if ended else spot
         self._total += reward
         self._steps += 1
         if ended or self._steps == EPISODE_LIMIT:
@@ -84,14 +86,22 @@ class Agent:
         """A step that keeps the numbers of its update."""
         spot, move = self.walk.spot, self._move
         column = self.policy.actions.index(move)
+        old = {each: self.policy.values(each) for each in self.policy.states()}
         before = self.policy.values(spot)[column]
         self.step()
         decision = self.npc.decision()
         assert decision is not None and decision.td_error is not None
-        future = (decision.td_error + before - self._reward) / self.policy.gamma if self.policy.gamma else 0.0
-        self.last = Update(
-            spot, move, before, self._reward, future, decision.td_error, self.policy.values(spot)[column]
-        )
+        ahead = old.get(self._reached)
+        if ahead is None:  # a goal, or a spot that it had never met
+            future = 0.0
+        elif self.rule == "q":
+            future = ahead.max()
+        elif self._steps:
+            future = ahead[self.policy.actions.index(self._move)]
+        else:  # cut short, so there is no next move, and SARSA takes the mean under exploration
+            future = (1 - self._epsilon) * ahead.max() + self._epsilon * ahead.mean()
+        after = self.policy.values(spot)[column]
+        self.last = Update(spot, move, before, self._reward, float(future), decision.td_error, after)
 
 
 class Experiment:

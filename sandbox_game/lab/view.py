@@ -40,14 +40,12 @@ class LabScreen(Screen):
 
     def commands(self) -> list[Command]:
         return [
-            Command(
-                "P", "Resume" if self.paused else "Pause", lambda: setattr(self, "paused", not self.paused), self.paused
-            ),
+            Command("P", "Resume" if self.paused else "Pause", self._pause, self.paused),
             Command("N", "One step", self._single_step),
-            Command("T", "Turbo", lambda: vars(self).update(turbo=not self.turbo, paused=False), self.turbo),
+            Command("T", "Turbo", self._turbo, self.turbo),
             Command("W", "Next world", self._next_world),
             Command("Tab", "Other agent", lambda: self._watch(1 - self.watched)),
-            Command("R", "Wipe memory", lambda: self.bench.reset(self.bench.experiment.world)),
+            Command("X", "Wipe memory", lambda: self.bench.reset(self.bench.experiment.world)),
             Command(
                 "E", "Save", lambda: self.window.tell(f"Saved the world and both policies in {self.bench.export()}")
             ),
@@ -93,9 +91,9 @@ class LabScreen(Screen):
                 canvas, box, str(place + 1), name, partial(setattr, self, "brush", tile), lit=tile == self.brush
             )
         canvas.text(
-            "Paint either grid with the mouse, or with the arrows and Space.", 606, 22, theme.SMALL, theme.MUTED
+            "Paint either grid with the mouse, or with the arrows and Space.", 624, 22, theme.SMALL, theme.MUTED
         )
-        canvas.text("Green is worth most, red least. Arrows show the best move.", 606, 42, theme.SMALL, theme.MUTED)
+        canvas.text("Green is worth most, red least. Arrows show the best move.", 624, 42, theme.SMALL, theme.MUTED)
         for number, agent in enumerate(experiment.agents):
             self._draw_agent(canvas, Box(16 + 630 * number, 64, 618, 364), number, agent)
         room = widgets.card(canvas, Box(16, 440, 300, 214), "Settings")
@@ -184,6 +182,12 @@ class LabScreen(Screen):
             canvas.text(
                 text, room.x, room.y + 12 + 28 * line, theme.SMALL if colour == theme.MUTED else theme.BODY, colour
             )
+
+    def _pause(self) -> None:
+        self.paused = not self.paused
+
+    def _turbo(self) -> None:
+        self.turbo, self.paused = not self.turbo, False
 
     def _hurry(self) -> None:
         for agent in self.bench.experiment.agents:

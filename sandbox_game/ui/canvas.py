@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import Any, Literal
 
 import arcade
+import numpy as np
 import pyglet
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from . import theme
 from .theme import Colour
@@ -51,10 +52,32 @@ def texture_of(image: Image.Image) -> arcade.Texture:
     return arcade.Texture(image, hit_box_algorithm=arcade.hitbox.algo_bounding_box)
 
 
+def image_of(name: str) -> Image.Image:
+    """One of the Kenney pictures (CC0) that come with Arcade."""
+    return Image.open(arcade.resources.resolve(f":resources:images/{name}.png")).convert("RGBA")
+
+
 @lru_cache(maxsize=256)
 def art(name: str) -> arcade.Texture:
-    """One of the Kenney pictures (CC0) that come with Arcade."""
-    return texture_of(Image.open(arcade.resources.resolve(f":resources:images/{name}.png")).convert("RGBA"))
+    return texture_of(image_of(name))
+
+
+@lru_cache(maxsize=32)
+def large_art(name: str) -> arcade.Texture:
+    """Three times the size. The art has flat colours, so moving each blurred pixel to the nearer of the
+    lightest and the darkest around it brings the edges back."""
+    small = image_of(name)
+    large = small.convert("RGBa").resize((6 * small.width, 6 * small.height), Image.Resampling.BICUBIC)
+    pixels = np.asarray(large).astype(np.int16)
+    light = pixels.sum(axis=2)
+    darkest = lightest = pixels
+    for shift in (-4, 0), (4, 0), (0, -4), (0, 4), (-3, -3), (3, 3), (-3, 3), (3, -3):
+        near = np.roll(pixels, shift, (0, 1))
+        darkest = np.where((near.sum(axis=2) < darkest.sum(axis=2))[..., None], near, darkest)
+        lightest = np.where((near.sum(axis=2) > lightest.sum(axis=2))[..., None], near, lightest)
+    nearer_dark = 2 * light < darkest.sum(axis=2) + lightest.sum(axis=2)
+    sharp = np.where(nearer_dark[..., None], darkest, lightest).astype(np.uint8)
+    return texture_of(Image.frombytes("RGBa", large.size, sharp.tobytes()).reduce(2).convert("RGBA"))
 
 
 @lru_cache(maxsize=256)
@@ -80,6 +103,14 @@ def _rounded(width: int, height: int) -> arcade.Texture:
     image = Image.new("RGBA", (width * 2, height * 2), (255, 255, 255, 0))
     ImageDraw.Draw(image).rounded_rectangle((0, 0, width * 2 - 1, height * 2 - 1), 16, "white")
     return texture_of(image.reduce(2))
+
+
+@lru_cache(maxsize=32)
+def _lettering(text: str) -> arcade.Texture:
+    font = ImageFont.truetype(arcade.resources.resolve(theme.FONT_FILE), round(theme.SMALL * 2.5))
+    image = Image.new("RGBA", (round(font.getlength(text)) + 4, 40), (255, 255, 255, 0))
+    ImageDraw.Draw(image).text((2, 20), text, "white", font, anchor="lm")
+    return texture_of(image)
 
 
 class _Layer:
@@ -119,7 +150,7 @@ class _Layer:
 
 class Canvas:
     def __init__(self) -> None:
-        self._layers = _Layer(), _Layer(), _Layer()
+        self._layers = [_Layer() for _ in range(4)]
         self._layer = 0
         self._scale, self._left, self._top = 1.0, 0.0, float(theme.HEIGHT)
         self.mouse = -1.0, -1.0
@@ -168,6 +199,11 @@ class Canvas:
         (x0, y0), (x1, y1) = start, end
         size, angle = (math.dist(start, end) + width / 2, width), math.degrees(math.atan2(y1 - y0, x1 - x0))
         self.picture(shape("square"), ((x0 + x1) / 2, (y0 + y1) / 2), size, colour, angle)
+
+    def caption(self, text: str, at: tuple[float, float], colour: Colour) -> None:
+        """Small text that moves. It is a picture, because a label is laid out again wherever it goes."""
+        texture = _lettering(text)
+        self.picture(texture, at, (texture.width / 2, texture.height / 2), colour)
 
     def text(
         self, text: str, x: float, y: float, size: int = theme.BODY, colour: Colour = theme.TEXT,

@@ -12,6 +12,7 @@ _WHY = {
     "best": "it has the best value",
     "explored": "exploring at random",
     "forced": "it was told to",
+    "suggested": "its script said so",
     "state never seen": "a guess in a new state",
     "mistake": "a slip, at this skill",
 }
@@ -22,14 +23,12 @@ def inspector(canvas: Canvas, box: Box, name: str, decision: brain.Decision | No
     if decision is None:
         canvas.text("It has not decided anything yet.", *room.centre, theme.SMALL, theme.MUTED, align="center")
         return
-    senses = [sense.partition(": ") for sense in decision.state.split(", ")] if ": " in decision.state else []
-    step = min(19, (room.height - 22 * len(decision.values) - 26) / max(len(senses), 1))
-    for line, (feature, _, level) in enumerate(senses or [("state", "", decision.state)]):
+    senses = decision.senses or {"state": decision.state}
+    step = min(19, (room.height - 22 * len(decision.values) - 26) / len(senses))
+    for line, (feature, level) in enumerate(senses.items()):
         y = room.y + 8 + step * line
         canvas.text(feature, room.x, y, theme.SMALL, theme.MUTED)
-        canvas.text(
-            {"True": "yes", "False": "no", "None": "none"}.get(level, level), room.right, y, theme.SMALL, align="right"
-        )
+        canvas.text(_words(level), room.right, y, theme.SMALL, align="right")
     low, high = min(0.0, *decision.values.values()), max(1e-9, *decision.values.values())
     track = Box(room.x + 100, 0, room.width - 158, 12)
     for line, (action, value) in enumerate(decision.values.items()):
@@ -48,3 +47,11 @@ def inspector(canvas: Canvas, box: Box, name: str, decision: brain.Decision | No
             align="right",
         )
     canvas.text(f"Chose {decision.action}: {_WHY[decision.why]}", room.x, room.bottom - 5, theme.SMALL, theme.GOLD)
+
+
+def _words(level: object) -> str:
+    if isinstance(level, bool):
+        return "yes" if level else "no"
+    if isinstance(level, float):
+        return f"{level:.3g}"
+    return "none" if level is None else str(level)

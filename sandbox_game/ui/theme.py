@@ -4,6 +4,7 @@ Colour = tuple[int, int, int] | tuple[int, int, int, int]
 
 WIDTH, HEIGHT = 1280, 720
 FONT = "Liberation Sans"
+FONT_FILE = ":system:fonts/ttf/Liberation/Liberation_Sans_Regular.ttf"
 SMALL, BODY, HEADING, TITLE = 11, 13, 18, 44
 
 BACKGROUND = (17, 20, 33)
@@ -21,6 +22,12 @@ BAD = (255, 107, 107)
 BLUE = (100, 181, 255)
 VIOLET = (196, 148, 255)
 ICE = (170, 226, 245)
+# On Arena's sand.
+DEEP_BLUE = (24, 104, 190)
+DEEP_RED = (204, 44, 36)
+FIRE = (255, 128, 48)
+SMOKE = (104, 98, 92)
+SHADOW = (70, 52, 24, 56)
 WHITE = (255, 255, 255)
 
 

@@ -11,6 +11,9 @@ from . import theme
 from .canvas import Box, Canvas, shape
 from .theme import Colour
 
+MESSAGES = Box(616, 6, 648, 42)
+"""Every screen leaves this corner to headlines and notices, which then cover nothing."""
+
 
 def card(canvas: Canvas, box: Box, title: str) -> Box:
     """A titled panel. Returns the room inside it."""
@@ -91,6 +94,12 @@ def _averaged(results: Sequence[float]) -> np.ndarray:
     # A long run is sampled, so that drawing it does not get slower as it grows.
     samples = (results[start : end : 1 + (end - start) // 200] for start, end in pairwise(edges))
     return np.array([sum(sample) / len(sample) for sample in samples])
+
+
+def headline(canvas: Canvas, title: str, hint: str) -> None:
+    canvas.panel(MESSAGES, theme.RAISED)
+    canvas.text(title, MESSAGES.x + 16, MESSAGES.centre[1], theme.HEADING, theme.GOLD, bold=True)
+    canvas.text(hint, MESSAGES.right - 16, MESSAGES.centre[1], align="right")
 
 
 def banner(canvas: Canvas, over: Box, title: str, hint: str, colour: Colour = theme.GOLD) -> None:

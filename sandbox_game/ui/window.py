@@ -13,10 +13,11 @@ from pyglet.window import key as keys
 
 from . import theme
 from .canvas import Box, Canvas, Click
-from .widgets import button
+from .widgets import MESSAGES, button
 
 _AUTOSAVE = 20  # seconds
 _TURBO_SLICE = 0.015  # seconds of each frame, so that input and drawing keep up
+_SHORTCUT = keys.MOD_CTRL | keys.MOD_ALT | keys.MOD_COMMAND | keys.MOD_WINDOWS
 _load_sound = cache(lambda name: arcade.load_sound(f":resources:sounds/{name}.wav"))
 
 
@@ -42,9 +43,12 @@ class Screen:
     def draw(self, canvas: Canvas) -> None: ...
 
     def press(self, key: str) -> None:
-        """A key that no command has, by pyglet's name for it."""
+        """A key that no command has, by pyglet's name for it; or MOUSE, for a click that nothing else takes."""
 
     def release(self, key: str) -> None: ...
+
+    def blur(self) -> None:
+        """The window has lost the keyboard."""
 
     def save(self) -> None: ...
 
@@ -56,6 +60,11 @@ def turbo(step: Callable[[], object]) -> None:
         step()
 
 
+def after(current: str, choices: list[str]) -> str:
+    """For a command that goes round some choices."""
+    return choices[(choices.index(current) + 1) % len(choices)]
+
+
 class Window(arcade.Window):
     def __init__(self, home: Callable[[Window], Screen], size: tuple[int, int]) -> None:
         super().__init__(*size, "npc-brain sandbox", resizable=True, antialiasing=False)
@@ -65,6 +74,7 @@ class Window(arcade.Window):
         self.canvas, self.muted = Canvas(), False
         self._home = home
         self._dragging: Click | None = None
+        self._held: set[str] = set()
         self._notice, self._notice_left, self._unsaved = "", 0.0, 0.0
         self.screen_shown = home(self)
 
@@ -107,18 +117,30 @@ class Window(arcade.Window):
         self.screen_shown.draw(canvas)
         if self._notice_left > 0:
             canvas.above()
-            canvas.panel(Box(36, 592, 800, 54), theme.HOVER)
-            long = len(self._notice) > 85
-            canvas.text(self._notice, 436, 599 if long else 619, align="center", wrap=770 * long)
+            canvas.panel(MESSAGES, theme.HOVER)
+            x, y = MESSAGES.centre
+            if len(self._notice) > 85:
+                canvas.text(self._notice, x, MESSAGES.y + 3, theme.SMALL, align="center", wrap=MESSAGES.width - 16)
+            else:
+                canvas.text(self._notice, x, y, theme.SMALL, align="center")
         canvas.finish()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        name = keys.symbol_string(symbol).lstrip("_")
+        if modifiers & _SHORTCUT:  # Ctrl+X means "cut", and Alt+Tab is for the desktop
+            return
+        name = _name(symbol)
         command = {command.key.upper().replace("ESC", "ESCAPE"): command for command in self.commands()}.get(name)
-        self._guarded(command.run if command else lambda: self.screen_shown.press(name))()
+        self._guarded(command.run if command else lambda: self._press(name))()
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self.screen_shown.release(keys.symbol_string(symbol))
+        self._release(_name(symbol))
+
+    def on_deactivate(self) -> None:
+        """No release will come for the keys that are down."""
+        for name in list(self._held):
+            self._release(name)
+        self._dragging = None
+        self.screen_shown.blur()
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
         self.canvas.mouse = self.canvas.to_page(x, y)
@@ -131,6 +153,10 @@ class Window(arcade.Window):
                 self._dragging = click if drag else None
                 click(*at)
                 return
+        self._press("MOUSE")
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._release("MOUSE")
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
@@ -140,6 +166,14 @@ class Window(arcade.Window):
     def on_close(self) -> None:
         self.screen_shown.save()
         super().on_close()
+
+    def _press(self, name: str) -> None:
+        self._held.add(name)
+        self.screen_shown.press(name)
+
+    def _release(self, name: str) -> None:
+        self._held.discard(name)
+        self.screen_shown.release(name)
 
     def _mute(self) -> None:
         self.muted = not self.muted
@@ -158,3 +192,7 @@ class Window(arcade.Window):
                 self.tell(str(error))
 
         return run
+
+
+def _name(symbol: int) -> str:
+    return keys.symbol_string(symbol).lstrip("_")

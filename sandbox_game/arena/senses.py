@@ -1,0 +1,95 @@
+"""What a tank senses and can do. Both are relative to the line to its rival, so they mean the same anywhere."""
+
+from __future__ import annotations
+
+import cmath
+from typing import Any
+
+import brain
+
+from .rules import SHELL_SPEED, TANK_RADIUS, Battle, Orders, Tank, direction, is_loaded
+
+INTERVAL = 0.2  # seconds between decisions
+REACTION = 0.25  # seconds before anyone notices a shell
+NO_THREAT = 1.0  # seconds
+FAR = 150.0  # more room than this makes no difference
+
+MOVES = {"stay": 0j, "in": 1 + 0j, "out": -1 + 0j, "left": -1j, "right": 1j}  # y grows downwards
+# Two keys at once let a player drive on the slant too.
+_WAYS = MOVES | {f"{a} {b}": direction(MOVES[a] + MOVES[b]) for a in ("in", "out") for b in ("left", "right")}
+AIM = brain.Range(-0.24, 0.24, steps=7)  # radians to the right of the rival
+ACTIONS = {"move": list(MOVES), "aim": AIM, "fire": bool}
+FEATURES = {
+    "distance": float,
+    "their drift": float,  # to the right
+    "their approach": float,
+    "my drift": float,
+    "their reload": float,  # from 1 as they fire to 0
+    "threat side": float,  # how far to the right the next shell would pass, were this tank to stand still
+    "threat time": float,
+    "room left": float,
+    "room right": float,
+    "clear shot": bool,
+    "loaded": bool,
+}
+
+Senses = dict[str, Any]
+Action = tuple[str, float, bool]
+
+
+def line_to_rival(battle: Battle, tank: Tank) -> complex:
+    return direction(battle.rival(tank).place - tank.place)
+
+
+def sense(battle: Battle, tank: Tank) -> Senses:
+    rival, line = battle.rival(tank), line_to_rival(battle, tank)
+    distance, motion = abs(rival.place - tank.place), rival.velocity / line
+    side, time = 0.0, NO_THREAT
+    for shell in battle.shells:
+        if shell.target is tank and shell.age >= REACTION:
+            ahead = (tank.place - shell.place) / shell.velocity
+            if 0 < ahead.real < time:
+                side, time = ahead.imag * SHELL_SPEED, ahead.real
+    return {
+        "distance": distance,
+        "their drift": motion.imag,
+        "their approach": -motion.real,
+        "my drift": (tank.velocity / line).imag,
+        "their reload": max(rival.reloading / rival.reload, 0.0),
+        "threat side": side,
+        "threat time": time,
+        "room left": min(battle.room(tank.place, line * MOVES["left"], TANK_RADIUS), FAR),
+        "room right": min(battle.room(tank.place, line * MOVES["right"], TANK_RADIUS), FAR),
+        "clear shot": battle.room(tank.place, line, 0.0) > distance,
+        "loaded": is_loaded(tank),
+    }
+
+
+class Eyes:
+    """They look every interval, and on being loaded. Scripts and learners have the same, so neither is quicker."""
+
+    def __init__(self) -> None:
+        self.senses: Senses = {}
+        self._battle: Battle | None = None
+        self._looked = 0.0
+
+    def look(self, battle: Battle, tank: Tank) -> bool:
+        """Returns whether `senses` is new."""
+        waiting = battle is self._battle and battle.time - self._looked < INTERVAL - 1e-9
+        if waiting and is_loaded(tank) <= self.senses["loaded"]:
+            return False
+        self.senses, self._battle, self._looked = sense(battle, tank), battle, battle.time
+        return True
+
+
+def orders(battle: Battle, tank: Tank, action: Action) -> Orders:
+    move, aim, fire = action
+    line = line_to_rival(battle, tank)
+    return Orders(line * _WAYS[move], line * cmath.rect(1, aim), fire)
+
+
+def action_of(battle: Battle, tank: Tank, given: Orders) -> Action:
+    """The action that comes closest to a player's orders."""
+    line = line_to_rival(battle, tank)
+    move = min(MOVES, key=lambda name: abs(line * MOVES[name] - given.drive))
+    return move, max(AIM.low, min(AIM.high, cmath.phase(given.aim / line))), given.fire

@@ -37,7 +37,7 @@ class Hull:
 
 class Effects:
     def __init__(self, battle: Battle) -> None:
-        self.battle, self.clock, self.shake = battle, 0.0, 0.0
+        self.battle, self.clock, self.pain = battle, 0.0, 0.0
         self.hulls = {tank: Hull(tank.aim, tank.place) for tank in (battle.player, battle.enemy)}
         self.tracks: deque[tuple[complex, complex, float]] = deque(maxlen=90)  # where, which way and when
         self.puffs: list[Puff] = []
@@ -46,7 +46,7 @@ class Effects:
     def update(self, dt: float) -> list[str]:
         """Returns the sounds to play."""
         self.clock += dt
-        self.shake = max(0.0, self.shake - 4 * dt)
+        self.pain = max(0.0, self.pain - 4 * dt)
         for tank, hull in self.hulls.items():
             self._roll(tank, hull, dt)
         for puff in self.puffs:
@@ -82,7 +82,7 @@ class Effects:
                 self._burst(shell.place, 5, 130, 9, theme.SMOKE)
                 continue
             self.hulls[shell.target].flash = 1.0
-            self.shake = max(self.shake, shell.target is self.battle.player)
+            self.pain = max(self.pain, shell.target is self.battle.player)
             self._burst(shell.place, 9, 260, 13, theme.FIRE)
             if not shell.target.health:
                 self._burst(shell.target.place, 22, 420, 32, theme.FIRE)

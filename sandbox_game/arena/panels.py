@@ -45,7 +45,7 @@ def draw_hit_rates(canvas: Canvas, hits: Hits, script: str) -> None:
 
 
 def draw_values(canvas: Canvas, name: str, thoughts: Thoughts | None) -> None:
-    room = widgets.card(canvas, Box(872, 458, 392, 196), f"What the {name} thinks each choice is worth")
+    room = widgets.card(canvas, Box(872, 458, 392, 196), f"Inside the {name}: each choice's worth")
     if thoughts is None:
         canvas.text("It is waiting for the round.", *room.centre, theme.SMALL, theme.MUTED, align="center")
         return

@@ -51,6 +51,23 @@ def dancer(senses: Senses) -> str:
 
 
 STYLES: dict[str, Style] = {style.__name__: style for style in (lefty, circler, rusher, dancer)}
+"""Those that enemies are scored against."""
+
+
+def sitter(senses: Senses) -> str:
+    return "stay"
+
+
+def righty(senses: Senses) -> str:
+    return "right" if senses["their reload"] > 0.45 else "stay"
+
+
+def coward(senses: Senses) -> str:
+    return evasion(senses, 35) or ("out" if senses["distance"] < 400 else "stay")
+
+
+SPARRING: tuple[Style, ...] = sitter, righty, coward
+"""Weaker ways of playing that the veteran trains against too, since a beginner may have any of them."""
 
 
 class Player(Scripted):

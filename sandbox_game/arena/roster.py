@@ -10,7 +10,7 @@ from typing import Protocol
 import brain
 
 from ..saves import Slot, shipped
-from . import enemy, ghost
+from . import enemy, ghost, rookie
 from .enemy import KIND, Enemy
 from .scripts import Script, best_script, simple_script
 from .shots import Hits
@@ -34,11 +34,11 @@ def roster(policy: Path | None, report: Callable[[str], None]) -> dict[str, Riva
     rivals = {}
     if policy:
         rivals["file"] = Rival(f"Plays {policy.name}.", Slot.of_file(KIND, policy, report), enemy.veteran, best_script)
-    rookie = Slot(KIND, "rookie", enemy.blank_rookie, report)
+    beginner = Slot(KIND, "rookie", rookie.blank, report)
     veteran = Slot(KIND, "veteran", lambda: KIND.load(shipped("arena")), report)
     watcher = Slot(KIND, "ghost", ghost.blank, report)
     return rivals | {
-        "rookie": Rival("Starts from a simple script, and learns you.", rookie, enemy.rookie, simple_script),
+        "rookie": Rival("Starts from a simple script, and learns you.", beginner, rookie.Rookie, simple_script),
         "veteran": Rival("Has fought thousands of rounds, with no script.", veteran, enemy.veteran, best_script),
         "ghost": Rival("Watches you in every round, and fights as you do.", watcher, ghost.ghost, simple_script),
     }

@@ -12,7 +12,7 @@ from .rules import SHELL_SPEED, TANK_RADIUS, Battle, Orders, Tank, direction, is
 INTERVAL = 0.2  # seconds between decisions
 REACTION = 0.25  # seconds before anyone notices a shell
 NO_THREAT = 1.0  # seconds
-FAR = 150.0  # more room than this makes no difference
+FAR = 120.0  # more room than this makes no difference
 
 MOVES = {"stay": 0j, "in": 1 + 0j, "out": -1 + 0j, "left": -1j, "right": 1j}  # y grows downwards
 # Two keys at once let a player drive on the slant too.
@@ -22,7 +22,8 @@ ACTIONS = {"move": list(MOVES), "aim": AIM, "fire": bool}
 FEATURES = {
     "distance": float,
     "their drift": float,  # to the right
-    "their approach": float,
+    "their room left": float,  # as this tank sees it
+    "their room right": float,
     "my drift": float,
     "their reload": float,  # from 1 as they fire to 0
     "threat side": float,  # how far to the right the next shell would pass, were this tank to stand still
@@ -50,16 +51,21 @@ def sense(battle: Battle, tank: Tank) -> Senses:
             ahead = (tank.place - shell.place) / shell.velocity
             if 0 < ahead.real < time:
                 side, time = ahead.imag * SHELL_SPEED, ahead.real
+
+    def room(of: Tank, side: str) -> float:
+        return min(battle.room(of.place, line * MOVES[side], TANK_RADIUS), FAR)
+
     return {
         "distance": distance,
         "their drift": motion.imag,
-        "their approach": -motion.real,
+        "their room left": room(rival, "left"),
+        "their room right": room(rival, "right"),
         "my drift": (tank.velocity / line).imag,
         "their reload": max(rival.reloading / rival.reload, 0.0),
         "threat side": side,
         "threat time": time,
-        "room left": min(battle.room(tank.place, line * MOVES["left"], TANK_RADIUS), FAR),
-        "room right": min(battle.room(tank.place, line * MOVES["right"], TANK_RADIUS), FAR),
+        "room left": room(tank, "left"),
+        "room right": room(tank, "right"),
         "clear shot": battle.room(tank.place, line, 0.0) > distance,
         "loaded": is_loaded(tank),
     }

@@ -27,9 +27,9 @@ def read_mind(enemy: Enemy) -> Thoughts | None:
     if now is None:
         return None
     senses = enemy.eyes.senses | {"loaded": True}
-    suggestion, legal = enemy.advice(senses)
+    suggestion = enemy.script(senses) if enemy.script else None
     double = brain.FrozenController(enemy.npc.policy, ties="first")
-    double.tick(senses, suggest=suggestion, legal=legal)
+    double.tick(senses, suggest=suggestion)
     shot = double.decision()
     assert shot is not None
     move, aim, fire = shot.action

@@ -8,8 +8,9 @@ from itertools import cycle, islice
 
 import brain
 
-from .enemy import Enemy, blank_rookie, rookie, veteran
-from .players import STYLES, Player, Style
+from . import rookie
+from .enemy import Enemy, veteran
+from .players import SPARRING, STYLES, Player, Style
 from .rules import LONGEST_STEP, Battle, Driver
 from .scripts import Scripted, best_script, simple_script
 
@@ -29,13 +30,13 @@ def rounds(
 
 
 def pretraining(policy: brain.Policy, seed: int) -> Iterator[Battle]:
-    return rounds(Enemy(brain.OnlineController(policy)), EVERY_STYLE, "training", seed)
+    return rounds(Enemy(brain.OnlineController(policy)), EVERY_STYLE + SPARRING, "training", seed)
 
 
 def schooled(style: Style, seconds: float, seed: int) -> brain.Policy:
     """A new rookie's policy after so much game time against one style."""
-    policy, rng = blank_rookie(seed), random.Random(f"schooling {seed}")
-    enemy = rookie(policy)
+    policy, rng = rookie.blank(seed), random.Random(f"schooling {seed}")
+    enemy = rookie.Rookie(policy)
     while seconds > 0:
         battle, player = Battle(rng.getrandbits(64)), Player(style, rng.getrandbits(64))
         while not battle.over and battle.time < seconds:
@@ -59,6 +60,6 @@ def score(policy: brain.Policy, seed: int, count: int) -> dict[str, brain.Score]
         "simple_script": [Scripted(simple_script) for _ in STYLES],
         "best_script": [Scripted(best_script) for _ in STYLES],
         "shipped": [veteran(policy, learning=False) for _ in STYLES],
-        "after_five_minutes": [rookie(schooled(style, 300, seed), learning=False) for style in EVERY_STYLE],
+        "after_five_minutes": [rookie.Rookie(schooled(style, 300, seed), learning=False) for style in EVERY_STYLE],
     }
     return {name: wins(enemies, "scoring", seed, count) for name, enemies in contestants.items()}

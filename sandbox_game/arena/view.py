@@ -105,7 +105,7 @@ class ArenaScreen(Screen):
             if self.name == "ghost" and self.thoughts.why == "best":
                 caption = "as you would"
             field.draw_thoughts(canvas, self.effects, self.thoughts, caption, colour)
-        if self.effects.shake:
+        if self.effects.pain:
             self._draw_hurt(canvas)
         panels.draw_roster(canvas, self.rivals, self.name, self._choose, self._skill_shown, self.adaptive)
         panels.draw_hit_rates(
@@ -131,7 +131,7 @@ class ArenaScreen(Screen):
             canvas.text(f"{left} s", 354, 42, theme.SMALL, theme.BAD if left <= 10 else theme.MUTED, align="center")
 
     def _draw_hurt(self, canvas: Canvas) -> None:
-        board, colour = field.BOARD, theme.faded(theme.DEEP_RED, 0.5 * self.effects.shake)
+        board, colour = field.BOARD, theme.faded(theme.DEEP_RED, 0.5 * self.effects.pain)
         for x in board.x, board.right - 10:
             canvas.fill(Box(x, board.y + 10, 10, board.height - 20), colour)
         for y in board.y, board.bottom - 10:

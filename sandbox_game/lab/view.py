@@ -91,9 +91,9 @@ class LabScreen(Screen):
                 canvas, box, str(place + 1), name, partial(setattr, self, "brush", tile), lit=tile == self.brush
             )
         canvas.text(
-            "Paint either grid with the mouse, or with the arrows and Space.", 624, 22, theme.SMALL, theme.MUTED
+            "Paint either grid with the mouse, or with the arrows and Space.", 624, 18, theme.SMALL, theme.MUTED
         )
-        canvas.text("Green is worth most, red least. Arrows show the best move.", 624, 42, theme.SMALL, theme.MUTED)
+        canvas.text("Green is worth most, red least. Arrows show the best move.", 624, 37, theme.SMALL, theme.MUTED)
         for number, agent in enumerate(experiment.agents):
             self._draw_agent(canvas, Box(16 + 630 * number, 64, 618, 364), number, agent)
         room = widgets.card(canvas, Box(16, 440, 300, 214), "Settings")

@@ -23,17 +23,21 @@ class Kind:
     mode: str
     actions: list[str] | dict[str, Any]
     features: dict[str, Any] | None
+    optional: frozenset[str] = frozenset()
+    """Features that a policy may do without."""
 
     def load(self, path: Path) -> Any:
         policy = brain.load(path)
         names = None if isinstance(policy.actions, brain.Range) else set(policy.actions)
-        if names != set(self.actions) or set(policy.features or ()) != set(self.features or ()):
-            senses = ", ".join(self.features or ["plain states"])
+        senses, offered = policy.features or {}, self.features or {}
+        if names != set(self.actions) or senses.keys() | self.optional != offered.keys():
             raise ValueError(
-                f"{path} does not fit {self.mode}, which needs actions {', '.join(self.actions)} and senses {senses}"
+                f"{path} does not fit {self.mode}, which needs actions {', '.join(self.actions)} "
+                f"and has senses {', '.join(offered) or 'that are plain states'}"
             )
+        features = {name: kind for name, kind in offered.items() if name in senses} or None
         with warnings.catch_warnings(action="ignore"):  # the names match, so only order or bins can differ
-            return brain.load(path, actions=self.actions, features=self.features)
+            return brain.load(path, actions=self.actions, features=features)
 
 
 def shipped(name: str) -> Path:

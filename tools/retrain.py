@@ -1,27 +1,53 @@
-"""Rebuild everything in policies/ from fixed seeds."""
+"""Rebuild policies/ from fixed seeds: `python -m tools.retrain [NAME ...]`."""
 
+import sys
 from itertools import islice
 from pathlib import Path
 
-from sandbox_game.hunt import pack, training
+from sandbox_game.arena import enemy
+from sandbox_game.arena import training as arena
+from sandbox_game.hunt import pack
+from sandbox_game.hunt import training as hunt
 
 POLICIES = Path(__file__).parents[1] / "policies"
 
 
-def best_checkpoint(policy, checkpoints, games_between):
-    """Learning wanders, as hunters adapt to one another, so keep the checkpoint that does best on mazes
-    that are used for neither training nor scoring."""
-    trial = list(islice(training.games("validation", 0), 3000))
-    chases, results = training.pretraining(policy, 0), []
+def best_checkpoint(policy, practice, checkpoints, games_between, cost):
+    """Keep the checkpoint that does best on fields that are used for neither training nor scoring."""
+    results = []
     for _ in range(checkpoints):
-        for _ in islice(chases, games_between):
+        for _ in islice(practice, games_between):
             pass
-        ticks = training.time_to_capture(pack.Pack(policy, learning=False), trial).mean
-        results.append((ticks, policy.to_bytes(slim=True)))
-        print(f"{len(results) * games_between:,} games: {ticks:.1f} ticks", flush=True)
+        results.append((cost(policy), policy.to_bytes(slim=True)))
+        print(f"{len(results) * games_between:,} games: {results[-1][0]:.3g}", flush=True)
     return min(results)[1]
 
 
+def hunters(policy, checkpoints, games_between):
+    trial = list(islice(hunt.games("validation", 0), 3000))
+
+    def ticks(policy):
+        return hunt.time_to_capture(pack.Pack(policy, learning=False), trial).mean
+
+    return best_checkpoint(policy, hunt.pretraining(policy, 0), checkpoints, games_between, ticks)
+
+
+def veteran():
+    def share_not_won(policy):
+        styles = arena.EVERY_STYLE + arena.SPARRING
+        battles = arena.rounds(enemy.veteran(policy, learning=False), styles, "validation", 0)
+        return sum(battle.lead <= 0 for battle in islice(battles, 700)) / 700
+
+    policy = enemy.blank_veteran(0)
+    return best_checkpoint(policy, arena.pretraining(policy, 0), 8, 1500, share_not_won)
+
+
+RECIPES = {
+    "arena": veteran,
+    "hunt": lambda: hunters(pack.blank(0), 16, 10_000),
+    "hunt-dqn": lambda: hunters(pack.blank_network(0), 8, 2500),
+}
+
 if __name__ == "__main__":
-    (POLICIES / "hunt.brain").write_bytes(best_checkpoint(pack.blank(0), 16, 8000))
-    (POLICIES / "hunt-dqn.brain").write_bytes(best_checkpoint(pack.blank_network(0), 6, 4000))
+    for name in sys.argv[1:] or RECIPES:
+        (POLICIES / f"{name}.brain").write_bytes(RECIPES[name]())

@@ -30,7 +30,16 @@ class Maze:
         for (cell, side), row in zip(ways, lengths.tolist(), strict=True):
             self.via[cell][side] = row
         firsts = np.cumsum([0, *map(len, self.exits[:-1])])
-        self.distance: list[list[int]] = np.minimum.reduceat(lengths, firsts).tolist()
+        self._distances = np.minimum.reduceat(lengths, firsts)
+        self.distance: list[list[int]] = self._distances.tolist()
+        self._nearer: dict[int, list[int]] = {}
+
+    def ground(self, runner: int) -> list[int]:
+        """For each cell, the cells that a runner reaches before someone there does, as the bits of a number."""
+        if runner not in self._nearer:
+            rows = np.packbits(self._distances[runner] < self._distances, axis=1)
+            self._nearer[runner] = list(map(int.from_bytes, rows.view(f"V{rows.shape[1]}")[:, 0].tolist()))
+        return self._nearer[runner]
 
     def towards(self, start: int, lengths: list[int], habit: int) -> int:
         """The next cell on the way that `lengths` measures. Walkers of different habit part where ways tie."""

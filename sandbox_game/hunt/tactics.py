@@ -35,9 +35,23 @@ TACTICS = {"chase": _straight, "go round": _round, "cut ahead": _ahead, "guard g
 
 
 def step(chase: Chase, hunter: int, tactic: str) -> int:
-    """The hunter's next cell. One that can pounce does; one that has arrived, or has no way, gives chase."""
+    """The hunter's next cell."""
+    return _follow(chase, hunter, TACTICS[tactic](chase, hunter))
+
+
+def steps(chase: Chase) -> list[dict[str, int]]:
+    """Each hunter's next cell under each tactic."""
+    ways = {tactic: way(chase, 0) for tactic, way in TACTICS.items()}
+    cells = []
+    for hunter in range(HUNTERS):
+        ways["go round"] = _round(chase, hunter)  # the only one that depends on who takes it
+        cells.append({tactic: _follow(chase, hunter, lengths) for tactic, lengths in ways.items()})
+    return cells
+
+
+def _follow(chase: Chase, hunter: int, lengths: list[int]) -> int:
+    """One that can pounce does; one that has arrived, or has no way, gives chase."""
     cell, straight = chase.hunters[hunter], _straight(chase, hunter)
-    lengths = TACTICS[tactic](chase, hunter)
     if straight[cell] == 1 or lengths[cell] in (0, FAR):
         lengths = straight
     return chase.maze.towards(cell, lengths, hunter)
@@ -49,7 +63,7 @@ def fixed(tactics: Sequence[str]) -> Hunting:
 
 
 def flanking(chase: Chase) -> list[int]:
-    """The best script that we could write: nearest first, each hunter takes the closest of the player's
+    """The script to beat: nearest first, each hunter takes the closest of the player's
     exits that no teammate has taken. One that finds them all taken cuts ahead."""
     via, cells, taken = chase.maze.via[chase.player], [0] * HUNTERS, set()
     for hunter in chase.ranking():

@@ -42,7 +42,9 @@ def practice(pack: Pack, seed: int) -> Iterator[Chase]:
 
 
 def pretraining(policy: brain.Policy, seed: int) -> Iterator[Chase]:
-    return practice(Pack(policy, learning=True, alpha=brain.VisitDecay(0.1)), seed)
+    """Exploring fades, or each hunter would learn to work with teammates who often stray."""
+    epsilon = brain.Decay(0.1, 0.02, steps=3_000_000)
+    return practice(Pack(policy, learning=True, alpha=brain.VisitDecay(0.1), epsilon=epsilon), seed)
 
 
 def time_to_capture(hunting: tactics.Hunting, trial: Iterable[Game]) -> brain.Score:

@@ -38,13 +38,13 @@ def dyna_maze(planning, runs):
     return np.mean(results, axis=0)[:, 1]
 
 
-def blocking_maze(planning, runs, steps=3000):
+def blocking_maze(planning, runs, steps=3000, **options):
     """The mean number of goals reached so far. At step 1,000 the gap in the wall moves from right to left."""
     before = replace(DYNA_MAZE, rows=("........G", *["." * 9] * 2, "########.", "." * 9, "...S....."))
     after = before.painted((3, 8), "#").painted((3, 0), ".")
     goals = np.zeros((runs, steps))
     for run in range(runs):
-        npc, walk, reward = agent(0.95, run, alpha=1.0, planning=planning), Walk(before), 0.0
+        npc, walk, reward = agent(0.95, run, alpha=1.0, planning=planning, **options), Walk(before), 0.0
         for step in range(steps):
             if step == 1000 and not walk.repaint(after):
                 npc.interrupt(walk.spot)

@@ -15,7 +15,7 @@ from .trainer import Trainer
 Choice = tuple[list[int], list[float]]
 """An action as `Heads.encode` gives it."""
 
-_SURE = 1.5  # standard errors of gain, for leaving the script
+_SURE = 1.75  # standard errors of gain, for leaving the script
 _FEWEST = 5  # tries against the script that can be evidence
 _CHUNK = 64  # states in one product
 

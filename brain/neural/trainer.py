@@ -24,12 +24,11 @@ _DIVERGED = 10  # times what rewards of the largest size allowed could add up to
 _ACTOR_EVERY = 2  # critic steps
 _MIMIC_RATE, _MIMIC_DECAY, _MIMIC_HALVING = 1e-2, 0.02, 3000
 _NOISE_MEMORY = 1000  # transitions
-_RATE_HALVING, _ACTOR_RATE_HALVING = 15_000, 6000  # steps; an actor needs a critic that settles
-_LEAST_RATE = 0.1  # of the first learning rate
+_RATE_HALVING, _LEAST_RATE = 6000, 0.1  # steps, and a share of the first learning rate
 _ERRORS_KEPT = 0.99  # of the running means of errors and targets, at each step
 # A noisy game needs strong weight decay, or replaying it only learns the noise by heart; a precise one needs weak.
 # So the decay follows the share of the targets that the critic cannot fit, and fades as experience grows.
-_LEAST_DECAY, _MOST_DECAY, _DECAY_PER_MISFIT, _DECAY_HALVING = 0.1, 4.0, 22.0, 6000
+_LEAST_DECAY, _MOST_DECAY, _DECAY_PER_MISFIT, _DECAY_HALVING = 0.03, 4.0, 22.0, 6000
 _ACTOR_QUICKER = 4  # times tau: the actor's average sets the targets' amounts, and should not lag the critic
 
 
@@ -159,8 +158,7 @@ class Trainer:
         self.signal += (float(target.dot(target)) / size * unit * unit - self.signal) * (1 - _ERRORS_KEPT)
 
         self.steps += 1
-        halving = _RATE_HALVING if self.actor is None else _ACTOR_RATE_HALVING
-        rate = settings.learning_rate * self.pace() * max(_LEAST_RATE, 1 / (1 + self.steps / halving))
+        rate = settings.learning_rate * self.pace() * max(_LEAST_RATE, 1 / (1 + self.steps / _RATE_HALVING))
         slope = self.heads.shared(weights) * (error / size)[:, None]
         sound = self.critic.learn(done, slope, rate, self.decay(), settings.tau)
         if self.actor is not None and self.steps % _ACTOR_EVERY == 0:

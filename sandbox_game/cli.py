@@ -89,7 +89,7 @@ def score(
 def train(
     mode: Literal["arena", "hunt"],
     output: Annotated[Path, typer.Option("--output", "-o", help="The policy file to write.")],
-    games: Annotated[int | None, typer.Option(min=1, help="20,000, or in Arena 3,000 rounds.")] = None,
+    games: Annotated[int | None, typer.Option(min=1, help="10,000, or in Arena 6,000 rounds.")] = None,
     seed: Seed = 0,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the output file.")] = False,
 ) -> None:
@@ -99,7 +99,7 @@ def train(
     if not overwrite and output.exists() and output.stat().st_size:
         raise ValueError(f"{output} exists; give --overwrite to replace it")
     policy: brain.Policy = enemy.blank_veteran(seed) if mode == "arena" else pack.blank(seed)
-    games = games or (3000 if mode == "arena" else 20_000)
+    games = games or (6000 if mode == "arena" else 10_000)
     practice: Iterator[object] = (arena if mode == "arena" else hunt).pretraining(policy, seed)
     try:
         for _ in track(islice(practice, games), f"Training {mode}", games):
@@ -112,7 +112,7 @@ def train(
 def _terminal_demo() -> None:
     policy, trial = pack.blank(0), hunt.fresh_games(0, 200)
     before = hunt.time_to_capture(pack.Pack(policy, learning=False), trial)
-    chases = hunt.pretraining(policy, 0)
+    chases = hunt.pretraining(policy, 0, hinted=False)
     played = 0
     for batch in 50, 50, 100, 200, 400, 800, 1600:
         played += batch

@@ -23,13 +23,13 @@ def best_checkpoint(policy, practice, checkpoints, games_between, cost):
     return min(results)[1]
 
 
-def hunters(policy, checkpoints, games_between):
+def hunters(policy, checkpoints, games_between, hinted):
     trial = list(islice(hunt.games("validation", 0), 3000))
 
     def ticks(policy):
         return hunt.time_to_capture(pack.Pack(policy, learning=False), trial).mean
 
-    return best_checkpoint(policy, hunt.pretraining(policy, 0), checkpoints, games_between, ticks)
+    return best_checkpoint(policy, hunt.pretraining(policy, 0, hinted=hinted), checkpoints, games_between, ticks)
 
 
 def veteran():
@@ -44,8 +44,8 @@ def veteran():
 
 RECIPES = {
     "arena": veteran,
-    "hunt": lambda: hunters(pack.blank(0), 16, 10_000),
-    "hunt-dqn": lambda: hunters(pack.blank_network(0), 8, 2500),
+    "hunt": lambda: hunters(pack.blank(0), 6, 5000, hinted=True),
+    "hunt-dqn": lambda: hunters(pack.blank_network(0), 8, 2500, hinted=False),
 }
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ KIND = Kind("hunt", list(tactics.TACTICS), FEATURES, optional=frozenset({"hems i
 
 
 class Pack:
-    """A controller per hunter, all on one policy."""
+    """A controller per hunter, all on one policy. hinted: start from a rule, the tactic that hems in most."""
 
     def __init__(
         self,
@@ -43,13 +43,13 @@ class Pack:
         learning: bool,
         skill: float = 1.0,
         alpha: brain.Decay | brain.VisitDecay = _LIVE_ALPHA,
-        epsilon: float | brain.Decay = 0.1,
+        hinted: bool = False,
         seed: int = 0,
     ) -> None:
-        self.policy = policy
+        self.policy, self._hinted = policy, hinted
         options = {"alpha": alpha, **_LEARNING} if isinstance(policy, brain.QTable) else {}
         self.hunters: list[brain.Controller] = [
-            brain.OnlineController(policy, epsilon=epsilon, skill=skill, **options)
+            brain.OnlineController(policy, skill=skill, **options)
             if learning
             else brain.FrozenController(policy, skill=skill, seed=seed + hunter)
             for hunter in range(HUNTERS)
@@ -58,7 +58,11 @@ class Pack:
 
     def __call__(self, chase: Chase) -> list[int]:
         states, steps = sense(chase)
-        return [own[npc.tick(state)] for npc, state, own in zip(self.hunters, states, steps, strict=True)]
+        cells = []
+        for npc, state, own in zip(self.hunters, states, steps, strict=True):
+            hint = (state["hems in most"] or "chase") if self._hinted else None
+            cells.append(own[npc.tick(state, suggest=hint)])
+        return cells
 
     def decision(self, hunter: int) -> brain.Decision | None:
         """The hunter's decision in effect or, between chases, its last."""

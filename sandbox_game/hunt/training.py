@@ -41,10 +41,8 @@ def practice(pack: Pack, seed: int) -> Iterator[Chase]:
     return (play(pack, game) for game in games("training", seed, per_maze=8))
 
 
-def pretraining(policy: brain.Policy, seed: int) -> Iterator[Chase]:
-    """Exploring fades, or each hunter would learn to work with teammates who often stray."""
-    epsilon = brain.Decay(0.1, 0.02, steps=3_000_000)
-    return practice(Pack(policy, learning=True, alpha=brain.VisitDecay(0.1), epsilon=epsilon), seed)
+def pretraining(policy: brain.Policy, seed: int, *, hinted: bool = True) -> Iterator[Chase]:
+    return practice(Pack(policy, learning=True, alpha=brain.VisitDecay(0.1), hinted=hinted), seed)
 
 
 def time_to_capture(hunting: tactics.Hunting, trial: Iterable[Game]) -> brain.Score:

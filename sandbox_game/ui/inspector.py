@@ -9,7 +9,7 @@ from .canvas import Box, Canvas
 from .widgets import card
 
 _WHY = {
-    "best": "it has the best value",
+    "best": "the best that it knows",
     "explored": "exploring at random",
     "forced": "it was told to",
     "suggested": "its script said so",

@@ -72,7 +72,9 @@ def test_a_crowd_with_every_argument_is_its_controllers_in_order():
         chosen = crowd.tick(states, rewards, dt=0.07, active=active, force=force, suggest=suggest, decide=decide)
         for at, npc in enumerate(npcs):
             if active[at]:
-                action = npc.tick(states[at], rewards[at], dt=0.07, force=force[at], suggest=suggest[at], decide=decide[at])
+                action = npc.tick(
+                    states[at], rewards[at], dt=0.07, force=force[at], suggest=suggest[at], decide=decide[at]
+                )
             assert chosen[at] == (theirs.actions.index(action) if active[at] else -1)
     assert ours.to_bytes() == theirs.to_bytes()
 

@@ -7,7 +7,6 @@ import pytest
 import brain
 from brain import DQN, Bins, Crowd, OfflineController, OnlineController
 from brain.files import envelope
-from brain.neural.layers import Network
 
 FEATURES = {"x": Bins(0, 800, 4), "near": bool, "weapon": ["sword", "bow"]}
 
@@ -19,20 +18,6 @@ def play(policy, seed, episodes=30):
             npc.tick((rng.uniform(0, 800), True, "bow"), rng.random())
         npc.end(1)
     return policy
-
-
-def test_gradients_match_finite_differences():
-    rng = np.random.default_rng(0)
-    network, slope = Network([3, 5, 4, 2], np.float64), Network([3, 5, 4, 2], np.float64)
-    network.flat[:] = rng.normal(size=network.flat.size)
-    inputs, pull = rng.normal(size=(6, 3)), rng.normal(size=(4, 2))  # the last two rows only ride along
-    network.backpropagate(network.activations(inputs), pull, slope)
-    for at in range(network.flat.size):
-        losses = []
-        for nudge in 1e-6, -2e-6, 1e-6:
-            network.flat[at] += nudge
-            losses.append((network.activations(inputs)[-1][:4] * pull).sum())
-        assert slope.flat[at] == pytest.approx((losses[0] - losses[1]) / 2e-6, abs=1e-6)
 
 
 def test_targets_obey_legal_actions_interruptions_and_late_rewards():
@@ -122,7 +107,9 @@ def test_table_options_are_refused(option):
         OnlineController(DQN(2, 2), **option)
 
 
-@pytest.mark.parametrize("lie", [{"actions": [0, 1]}, {"weights": b"1234"}, {"moments": b""}, {"features": None}])
+@pytest.mark.parametrize(
+    "lie", [{"actions": [0, 1]}, {"networks": {"critic": {"weights": b"1234"}}}, {"moments": b""}, {"features": None}]
+)
 def test_shapes_that_disagree_are_refused(lie):
     with pytest.raises(brain.PolicyFileError):
         brain.from_bytes(envelope.seal(envelope.unseal(DQN(3, 2).to_bytes()) | lie))

@@ -139,7 +139,11 @@ def test_values_add_up_rewards_and_the_legal_future(setup, make):
             npc.tick(VAULT, force=setup.action(step))
             npc.end(reward)
         npc.tick(HALL, force=setup.action("go"))
-        npc.interrupt(VAULT, 1, legal=setup.legal("wait") | {"aim": [0]} if setup.kind is QTable and setup.parts else setup.legal("wait"))
+        npc.interrupt(
+            VAULT,
+            1,
+            legal=setup.legal("wait") | {"aim": [0]} if setup.kind is QTable and setup.parts else setup.legal("wait"),
+        )
     assert setup.value(policy, VAULT, "go") == setup.near(6)
     assert setup.value(policy, HALL, "go") == setup.near(1 + 0.5 * 2)
 
@@ -255,7 +259,9 @@ def test_a_game_saved_on_any_frame_goes_on_exactly(setup, make, way):
         twin = make(brain.from_bytes(whole(npc).policy.to_bytes()))
         twin_owed = whole(twin).restore(whole(npc).snapshot(*owed))
     else:
-        inner, twin_owed = copy.deepcopy((whole(npc), owed)) if way == "deepcopy" else pickle.loads(pickle.dumps((whole(npc), owed)))
+        inner, twin_owed = (
+            copy.deepcopy((whole(npc), owed)) if way == "deepcopy" else pickle.loads(pickle.dumps((whole(npc), owed)))
+        )
         twin = inner
         if isinstance(npc, Alone):
             twin = copy.copy(npc)
@@ -278,7 +284,14 @@ def test_a_damaged_or_foreign_snapshot_is_refused(setup, make):
 
 @pytest.mark.parametrize(
     "call",
-    [{"state": ["cellar"]}, {"reward": float("nan")}, {"dt": -1}, {"force": "fly"}, {"suggest": "fly"}, {"legal": ["fly"]}],
+    [
+        {"state": ["cellar"]},
+        {"reward": float("nan")},
+        {"dt": -1},
+        {"force": "fly"},
+        {"suggest": "fly"},
+        {"legal": ["fly"]},
+    ],
     ids=lambda call: next(iter(call)),
 )
 def test_a_wrong_call_changes_nothing(setup, make, call):

@@ -89,7 +89,12 @@ def test_a_state_is_any_sequence_or_a_blackboard(kind):
 @KINDS
 def test_a_crowd_returns_a_column_for_each_part(kind):
     crowd = Crowd(kind(PARTS, PLACE, seed=0), 3)
-    chosen = crowd.tick([(1, 1), None, (9, 9)], active=[True, False, True], force=[(Move.IN, 1, True), None, None], legal={"move": [Move.IN]})
+    chosen = crowd.tick(
+        [(1, 1), None, (9, 9)],
+        active=[True, False, True],
+        force=[(Move.IN, 1, True), None, None],
+        legal={"move": [Move.IN]},
+    )
     assert chosen.move.tolist() == [Move.IN, None, Move.IN] and chosen.aim[0] == 1 and np.isnan(chosen.aim[1])
 
 

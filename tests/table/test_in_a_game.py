@@ -6,7 +6,6 @@ import zlib
 import numpy as np
 import pytest
 
-import brain
 from brain import Bins, OfflineController, OnlineController, QTable
 from sandbox_game.duel import players
 from sandbox_game.duel.rules import BEATEN_BY, MOVES, Fight, result

@@ -1,0 +1,167 @@
+"""Other people's environments: their spaces, masks and habits."""
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium import spaces
+
+import brain
+from brain import DQN, ActorCritic, OfflineController, QTable
+from brain.offline.training import cluster
+
+
+class Room(gymnasium.Env):
+    """Episodes of three steps, cut short. It pays the action's number, and refuses what its space lacks."""
+
+    def __init__(self, actions=None, observations=None, mask=None, where="info"):
+        self.action_space, self.observation_space = actions or spaces.Discrete(2), observations or spaces.Discrete(1)
+        self.observation_space.seed(0)
+        self.mask, self.where, self.taken = mask, where, []
+        if where == "method":
+            self.action_masks = self.allowed
+
+    def allowed(self):
+        return self.mask if self.steps < 3 else np.zeros(len(self.mask))
+
+    def look(self):
+        observation = self.observation_space.sample()
+        if self.where == "observation":
+            return {"observation": observation, "action_mask": self.allowed()}, {}
+        return observation, {"action_mask": self.allowed()} if self.mask is not None and self.where == "info" else {}
+
+    def reset(self, seed=None, options=None):
+        self.steps = 0
+        return self.look()
+
+    def step(self, action):
+        assert action in self.action_space
+        self.steps += 1
+        self.taken.append(action)
+        observation, info = self.look()
+        return observation, action if np.isscalar(action) else 0, False, self.steps == 3, info
+
+
+@pytest.mark.parametrize("where", ["info", "observation", "method"])
+@pytest.mark.parametrize("form", [list, np.int8, np.int32, np.int64, np.float32, np.bool_])
+def test_a_mask_is_obeyed_in_any_form_and_place(form, where):
+    env, policy = Room(mask=[1, 0] if form is list else np.array([1, 0], form), where=where), QTable(2, seed=0)
+    brain.train(OfflineController(policy, epsilon=1), env, steps=30)
+    brain.evaluate(policy, env, episodes=5, skill=0)
+    assert set(env.taken) == {0}
+
+
+ACTIONS = [
+    spaces.Box(-2, 3, (2,)),
+    spaces.Box(0, 3, (2,), np.int8),
+    spaces.MultiDiscrete([2, 3], start=[5, -1]),
+    spaces.MultiBinary(2),
+    spaces.Tuple((spaces.Discrete(2), spaces.Box(0, 1, ()))),
+    spaces.Dict({"turn": spaces.Box(-1, 1, (1,)), "keys": spaces.MultiBinary(2)}),
+]
+
+
+@pytest.mark.parametrize("kind", [QTable, DQN, ActorCritic])
+@pytest.mark.parametrize("space", ACTIONS, ids=str)
+def test_an_environment_gets_what_its_action_space_contains(space, kind):
+    env = Room(space)
+    policy = kind.for_env(env, seed=0)
+    brain.train(OfflineController(policy, epsilon=0.7), env, steps=90)
+    brain.evaluate(brain.from_bytes(policy.to_bytes()), env, episodes=2)
+    assert len(env.taken) == 96 and len(set(map(repr, env.taken))) > 2
+
+
+@pytest.mark.parametrize("kind", [QTable, DQN])
+@pytest.mark.parametrize(
+    "space",
+    [
+        spaces.Tuple((spaces.Discrete(3), spaces.Box(0, 1, (1,)))),
+        spaces.Tuple((spaces.Dict({"b": spaces.Discrete(2), "a": spaces.Box(0, 1, (2,))}), spaces.Discrete(2))),
+        spaces.Box(-128, 127, (2,), np.int8),
+        spaces.Box(0, 255, (1, 2), np.uint8),
+        spaces.MultiDiscrete([100, 100], np.int8, start=[27, 0]),
+    ],
+    ids=str,
+)
+def test_nested_and_small_observations(space, kind):
+    env = Room(observations=space)
+    policy = kind.for_env(env, seed=0)
+    assert len(brain.train(OfflineController(policy), env, steps=90).returns) == 30
+    assert len({policy.describe(space.sample()) if not isinstance(space, spaces.Tuple) else at for at in range(9)}) > 2
+
+
+def test_names_stand_for_the_environments_numbers_in_order():
+    policy = QTable(["left", "stay", "right"])
+    policy.assign(0, [0, 0, 1])
+    assert brain.evaluate(policy, Room(spaces.Discrete(3, start=5)), episodes=2).mean == 3 * 7
+    with pytest.raises(ValueError, match="3 actions, but the environment has 2"):
+        brain.evaluate(policy, Room())
+
+
+def test_the_old_gym_api_is_named():
+    class Old:
+        def reset(self):
+            return 0
+
+    with pytest.raises(ValueError, match="old Gym API"):
+        brain.train(OfflineController(QTable(2)), Old(), steps=1)
+
+
+class Race:
+    """A parallel game of four moves, in which "b" dies after one."""
+
+    possible_agents = "a", "b"
+
+    def __init__(self, rewards):
+        self.rewards = rewards
+
+    def action_space(self, agent):
+        return spaces.Discrete(2)
+
+    def reset(self, seed=None):
+        self.agents, self.moves = ["a", "b"], 0
+        return {"a": 0, "b": 0}, {}
+
+    def step(self, actions):
+        assert list(actions) == self.agents
+        self.moves += 1
+        self.agents = ["a"] * (self.moves < 4)
+        return {"a": 0, "b": 0}, self.rewards, {"a": self.moves == 4, "b": True}, {}, {}
+
+
+@pytest.mark.parametrize("rewards, returns", [({}, [0, 0]), ({"a": 1, "b": np.float32(2)}, [4, 2])])
+def test_a_parallel_game_goes_by_who_is_alive(rewards, returns):
+    histories = brain.self_play([OfflineController(QTable(2)) for _ in range(2)], Race(rewards), steps=20)
+    assert [history.returns for history in histories.values()] == [[returns[0]] * 5, [returns[1]] * 5]
+
+
+def test_self_play_checks_action_counts():
+    with pytest.raises(ValueError, match="agent 'b'.*3 actions"):
+        brain.self_play([OfflineController(QTable(count)) for count in (2, 3)], Race({}), steps=1)
+
+
+def test_watch_can_stop_a_run():
+    policy, calls = QTable(2), []
+    brain.train(OfflineController(policy), Room(), steps=300_000, watch=lambda _: calls.append(0) or len(calls) == 2)
+    assert len(calls) == 2 and policy.decisions < 300_000
+
+
+def test_a_checkpoint_that_fails_does_not_end_the_run(tmp_path):
+    path, policy = tmp_path / "later/p.brain", QTable(2)
+    with pytest.warns(UserWarning, match="checkpoint failed"):
+        brain.pretrain(
+            OfflineController(policy),
+            Room(),
+            path,
+            checkpoint=1e-9,
+            steps=3000,
+            watch=lambda _: path.parent.mkdir(exist_ok=True),
+        )
+    assert brain.load(path).decisions == 3000
+
+
+@pytest.mark.parametrize("theirs, words", [({"brain": None}, "lacks npc-brain"), ({"numpy": "1.26"}, "has numpy 1.26")])
+def test_a_machine_that_would_hang_a_cluster_is_named(theirs, words):
+    ours = {"brain": "0.2.0", "numpy": "2.4", "python": "3.11.7"}
+    cluster.check_versions("the worker", ours | {"python": "3.11.2"}, ours)
+    with pytest.raises(ValueError, match=f"the worker {words}"):
+        cluster.check_versions("the worker", ours | theirs, ours)

@@ -27,7 +27,7 @@ def check_output(output: Path, *inputs: Path | None) -> None:
 def named_alike(groups: Sequence[Sequence[object]]) -> str:
     """A line for a report, if there is anything to say."""
     listed = "; ".join(" and ".join(map(ascii, group)) for group in groups[:8]) + "; ..." * (len(groups) > 8)
-    return f"\nThese differ only in letter case or Unicode form, and count as different states: {listed}" * bool(groups)
+    return f"\nThese differ only in letter case or Unicode form, and count as different: {listed}" * bool(groups)
 
 
 def report(as_json: bool, record: object, text: str) -> None:

@@ -47,7 +47,7 @@ class Coverage:
     """States that were reached but never acted in, so that their future is unknown."""
     unused_columns: tuple[str, ...] = ()
     lookalikes: tuple[tuple[Plain, ...], ...] = ()
-    """Groups of states that differ only in letter case or Unicode form."""
+    """Groups of states, or of actions, that differ only in letter case or Unicode form."""
     agreement: float | None = None
     """When imitating: on rows held back from a first training, how often the whole action was the logged one."""
     example: str = field(default="", compare=False)
@@ -102,7 +102,7 @@ def learn(
         seen_once=int(np.sum(counts == 1)),
         dead_ends=len(places) - len(np.unique(state[logged.count > 0])),
         unused_columns=tuple(dict.fromkeys(name for file in files for name in file.unused)),
-        lookalikes=tuple(map(tuple, lookalikes(places))),
+        lookalikes=tuple(map(tuple, [*lookalikes(places), *lookalikes(choices)])),
         agreement=agreement,
         example=policy.describe(states.values[0]),
     )

@@ -26,7 +26,8 @@ class Sheet:
     def rows(self, separator: str = "") -> Iterator[tuple[int, list[str]]]:
         """Each row that is not empty, with the line that it ends on."""
         with self.path.open(encoding="utf-8", newline="") as file:
-            lines = (line.removeprefix("# ") for line in file)  # as NumPy marks a header
+            # NumPy marks a header with "# ", and a table pasted from a chat has a fence round it.
+            lines = ("\n" if line.startswith("```") else line.removeprefix("# ") for line in file)
             reader = csv.reader(lines, delimiter=separator or self.separator, skipinitialspace=True)
             try:
                 for row in reader:

@@ -18,6 +18,11 @@ def test_turret_learns_to_hit():
     assert after > max(60, before + 15)
 
 
+def test_gunner_beats_its_script():
+    _, before, after = map(int, re.findall(r"\d+", example("gunner.py", "--headless").splitlines()[-1]))
+    assert after > max(45, 2 * before)
+
+
 def test_swarm_gathers():
     before, after = map(int, re.findall(r"\d+", example("swarm.py", "--headless")))
     assert after < before / 3

@@ -51,19 +51,52 @@ def test_network(run):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
-def test_checkpoints_and_ctrl_c(run, tmp_path):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_checkpoints_and_signals(run, tmp_path, name):
     line = "train Taxi-v4 -o p.brain --seconds 60 --checkpoint 0.3"
     with subprocess.Popen(
         [*COMMAND, *line.split()],
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(getattr(signal, name), signal.SIG_DFL),
     ) as training:
         while not (tmp_path / "p.brain").exists() and training.poll() is None:
             time.sleep(0.02)
-        training.send_signal(signal.SIGINT)
+        checkpoint = brain.load("p.brain").decisions
+        time.sleep(0.05)
+        training.send_signal(getattr(signal, name))
         said = training.communicate()[1]
-    assert training.returncode == 130 and f"has {brain.load('p.brain').decisions:,} decisions" in said
+    assert training.returncode == 128 + getattr(signal, name) and brain.load("p.brain").decisions > checkpoint
+    assert name != "SIGINT" or f"has {brain.load('p.brain').decisions:,} decisions" in said
+
+
+def test_a_trained_policy_is_replaced_only_on_request(run):
+    run("train Taxi-v4 -o p.brain --steps 300")
+    assert "--overwrite" in run("train Taxi-v4 -o p.brain --steps 10").stderr and brain.load("p.brain").decisions == 300
+    run("train Taxi-v4 -o p.brain --steps 10 --overwrite")
+    assert brain.load("p.brain").decisions == 10
+
+
+def test_continuous_actions_get_an_actor_critic(run):
+    run("train Pendulum-v1 -o p.brain --steps 200")
+    assert run("inspect p.brain").stdout.startswith("ActorCritic")
+    assert json.loads(run("evaluate p.brain Pendulum-v1 --episodes 1 --skill 0.5 --json").stdout)["mean"] < 0
+    assert "td3" in run("tune Pendulum-v1 --algorithm sac,td3 --steps 100 --seeds 1 --episodes 1 --workers 1").stdout
+
+
+def test_a_name_outside_the_consoles_encoding(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    (tmp_path / "log.csv").write_text("state,action\nhall,run\n")
+    assert (
+        run("learn log.csv --imitate -o 守卫.brain").returncode == 0 and brain.load("守卫.brain").best("hall") == "run"
+    )
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="elsewhere the shell expands them")
+def test_wildcards(run, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text("s,a,r,done\n1,1,1,1\n")
+    assert "from 2 rows" in run("learn *.csv -o p.brain").stdout
 
 
 @pytest.mark.parametrize(
@@ -88,4 +121,4 @@ def test_a_mistake_gets_one_line_and_writes_nothing(run, tmp_path, line, message
 
 def test_missing_extra_is_named():
     code = "import sys; sys.modules['typer'] = None; from brain.cli import main; main()"
-    assert "npc-brain[train]" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert '"npc-brain[train]"' in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr

@@ -22,6 +22,33 @@ def test_files_of_format_1_keep_opening():
     assert network.values((30, True, "bow"))[0] == pytest.approx(8, abs=1)
 
 
+def test_format_1_keeps_its_exact_values_and_its_memory():
+    network, table = brain.load(KEPT / "dqn-full.brain"), brain.load(KEPT / "late.brain")
+    for policy in network, brain.from_bytes(network.to_bytes()):
+        assert policy.values((10, True, "bow")) == pytest.approx([7.19e-05, -4.010333], abs=1e-5)
+        assert policy.values((90, True, "bow")) == pytest.approx([-9.96e-05, 3.999971], abs=1e-5)
+        assert len(policy.trainer.replay) > 0
+    assert table.values("given").tolist() == [0, -5]
+    assert [table.best(state) for state in ("given", "walk", "aim")] == ["a", "b", "b"]
+
+
+def test_logs_of_format_1_keep_opening():
+    (table, rows), (network, _) = brain.learn(KEPT / "table.jsonl"), brain.learn(KEPT / "dqn.jsonl")
+    assert (type(table), type(network), rows.skipped) == (brain.QTable, brain.DQN, 0)
+    assert float in network.features.values()
+
+
+@pytest.mark.parametrize("name", ["table", "dqn", "actor_critic"])
+def test_files_of_format_2_keep_opening(name):
+    """Each was taught that "in" pays 1 and "out" -1, by a script that said "in", and was saved with a shot in flight."""
+    npc = brain.OnlineController(brain.load(KEPT.with_name("format-2") / f"{name}.brain"))
+    [shot] = npc.restore((KEPT.with_name("format-2") / f"{name}.snapshot").read_bytes())
+    assert shot.action.move == npc.policy.best([5.0]).move == "in"
+    assert npc.decision().values[npc.decision().action] == pytest.approx(1, abs=0.1)
+    npc.reward(1, to=shot)
+    assert brain.learn(KEPT.with_name("format-2") / "play.jsonl")[0].best([5.0]).move == "in"
+
+
 @pytest.mark.parametrize("kind", ["table", "dqn"])
 def test_saving_from_another_thread_while_the_game_ticks(kind):
     policy = brain.QTable(3, seed=0) if kind == "table" else brain.DQN(3, 1, seed=0, memory=300)

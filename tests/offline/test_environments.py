@@ -135,7 +135,7 @@ def test_a_parallel_game_goes_by_who_is_alive(rewards, returns):
 
 
 def test_self_play_checks_action_counts():
-    with pytest.raises(ValueError, match="agent 'b'.*3 actions"):
+    with pytest.raises(ValueError, match=r"agent 'b'.*3 actions"):
         brain.self_play([OfflineController(QTable(count)) for count in (2, 3)], Race({}), steps=1)
 
 

@@ -73,12 +73,13 @@ def test_states_that_look_alike_are_named(file):
     "text, options, expected",
     [
         ("1.0e+00 2.5e+00\n3.0e+00 5.0e-01\n", {}, {0: [1, 2.5], 1: [3, 0.5]}),
+        ("```\n,a,b\n0,1.5,2\n```\n", {}, {0: [1.5, 2]}),
         ("{'hall': [1.5, 2], 'yard': [3, -4]}", {}, {"hall": [1.5, 2], "yard": [3, -4]}),
         ("""{"(3, 4, 'hide')": 1.5, "(3, 4, 'run')": 2}""", {}, {(3, 4): [1.5, 2]}),
         ("x,y,up,down\n3,1,0.5,2.5\n3,2,1.5,0.5", {"state": ["x", "y"]}, {(3, 1): [0.5, 2.5], (3, 2): [1.5, 0.5]}),
         ('{"hide":{"0":1.5,"1":2.0},"run":{"0":3.5,"1":4.0}}', {"outer": "actions"}, {0: [1.5, 3.5], 1: [2, 4]}),
     ],
-    ids=["savetxt", "printed dict", "flat keys", "state columns", "pandas"],
+    ids=["savetxt", "fenced", "printed dict", "flat keys", "state columns", "pandas"],
 )
 def test_tables(file, text, options, expected):
     assert values(brain.import_table(file(text), **options)) == expected

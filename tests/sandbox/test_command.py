@@ -7,6 +7,7 @@ import pytest
 
 import brain
 from sandbox_game import saves
+from sandbox_game.arena import enemy
 from sandbox_game.hunt import pack
 
 
@@ -21,9 +22,11 @@ def test_score_prints_json():
     assert list(duel) == ["learning", "frozen"]
 
 
-def test_train_writes_a_policy(tmp_path):
-    assert sandbox("train", "hunt", "-o", tmp_path / "p.brain", "--games", 20).returncode == 0
-    assert pack.KIND.load(tmp_path / "p.brain").decisions > 100
+@pytest.mark.parametrize("mode, kind", [("hunt", pack.KIND), ("arena", enemy.KIND)])
+def test_train_writes_a_policy_and_never_over_another(tmp_path, mode, kind):
+    assert sandbox("train", mode, "-o", tmp_path / "p.brain", "--games", 20).returncode == 0
+    assert "--overwrite" in sandbox("train", mode, "-o", tmp_path / "p.brain", "--games", 1).stderr
+    assert kind.load(tmp_path / "p.brain").decisions > 500
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a display")
@@ -55,7 +58,7 @@ def test_damaged_save_is_reported_and_set_aside(data):
 
 
 def test_a_reward_that_comes_after_the_last_decision_is_saved():
-    slot, state = saves.Slot(pack.KIND, "blank", pack.blank, print), ("nearest", False, False, 0, False)
+    slot, state = saves.Slot(pack.KIND, "blank", pack.blank, print), ("nearest", False, False, 0, False, None)
     npc = brain.OnlineController(slot.policy)
     npc.tick(state, force="chase")
     slot.save()

@@ -43,12 +43,12 @@ def test_bad_world_is_refused(text):
 
 
 def test_lab_shows_the_true_update_and_nears_the_answer():
-    experiment = Experiment(CLIFF, {"q": blank()}, Settings(alpha=0.5, gamma=0.9, epsilon=1, planning=0))
-    [agent] = experiment.agents
-    for _ in range(300):
+    experiment = Experiment(CLIFF, {"q": blank(), "sarsa": blank()}, Settings(alpha=0.5, gamma=0.9, epsilon=1))
+    for agent in experiment.agents * 1100:  # `future` is read from the table before the step
         agent.watched_step()
         last = agent.last
-        assert last.after == pytest.approx(last.before + 0.5 * (last.reward + 0.9 * last.future - last.before))
+        assert last.td_error == pytest.approx(last.reward + 0.9 * last.future - last.before)
+        assert last.after == pytest.approx(last.before + 0.5 * last.td_error)
     experiment = Experiment(CLIFF, {"q": blank()}, Settings(gamma=0.9, epsilon=0.3, planning=20))
     [agent] = experiment.agents
     for _ in range(5000):

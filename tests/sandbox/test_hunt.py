@@ -1,5 +1,7 @@
 import math
+import shutil
 from itertools import islice, pairwise
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -38,7 +40,16 @@ def test_shipped_pack_meets_its_targets():
     ticks = {name: score.mean for name, score in training.score(table, network, 1, 200).items()}
     assert min(ticks["untrained"], ticks["chase"]) > 1.8 * ticks["shipped"]
     assert ticks["best_fixed"] > 1.5 * ticks["shipped"]
-    assert max(ticks["shipped"], ticks["dqn"]) < 1.3 * ticks["flanking"]
+    assert ticks["shipped"] < 0.95 * ticks["flanking"] and ticks["dqn"] < 1.15 * ticks["flanking"]
+
+
+@pytest.mark.parametrize("name", ["shipped", "network"])
+def test_a_pack_saved_before_it_had_every_sense_plays_and_learns_on(data, name):
+    shutil.copytree(Path(__file__).parent / "saved", data)
+    policy = saves.Slot(pack.KIND, name, pack.blank, pytest.fail).policy
+    decisions = policy.decisions
+    assert training.time_to_capture(pack.Pack(policy, learning=True), training.fresh_games(0, 60)).mean < 90
+    assert "hems in most" not in policy.features and policy.decisions > decisions > 10**6
 
 
 def test_levels_are_in_order():

@@ -68,9 +68,45 @@ def hands(window, data):
     window.open(window._home)
 
 
+def test_arena(hands, data):
+    hands.keys("1")
+    screen = hands.screen
+    tank, start = screen.match.battle.player, screen.match.battle.player.place
+    hands.do("keydown", "d")
+    hands.point(440, 60)
+    hands.do("mousedown", 1)
+    hands.wait(1.2)
+    hands.do("mouseup", 1, "keyup", "d")
+    assert tank.place.real > start.real + 30 and tank.aim.imag < 0 < tank.reloading + 0.3
+    assert screen.thoughts.why in ("suggested", "explored") and not screen.controls.held
+    hands.keys("p")
+    time = screen.match.battle.time
+    hands.wait(0.3)
+    assert screen.match.battle.time == time
+    hands.keys("f t")
+    hands.wait(1)
+    hands.keys("t e")
+    assert screen.match.difficulty and brain.load(data / "exports/arena-rookie-1.brain").decisions > 100
+    hands.keys("x 2")
+    assert (screen.name, screen.rivals["rookie"].slot.policy.decisions) == ("veteran", 0)
+    hands.click(1190, 110)
+    assert screen.name == "ghost" and screen.enemy.npc.policy.decisions > 0
+
+
+def test_losing_focus_lets_go_of_the_keys_and_pauses(hands):
+    hands.keys("1")
+    hands.do("keydown", "w")
+    assert hands.screen.controls.held == {"W"}
+    hands.window.dispatch_event("on_deactivate")
+    hands.wait(0.1)
+    held, paused = set(hands.screen.controls.held), hands.screen.paused
+    hands.do("keyup", "w")
+    assert not held and paused
+
+
 def test_hunt(hands, data):
     shipped = saves.shipped("hunt").read_bytes()
-    hands.keys("1")
+    hands.keys("2")
     game = hands.screen.game
     start, decisions = game.chase.player, game.pack.policy.decisions
     places = set()
@@ -82,16 +118,18 @@ def test_hunt(hands, data):
     hands.keys("p")
     ticks = game.chase.ticks
     x, y = game.hunter_place(2)
-    hands.click(16 + 40 * x + 25, 54 + 40 * y + 20)
+    hands.click(16 + 40 * x + 10, 54 + 40 * y + 26)
     hands.wait(0.3)
     assert (game.chase.ticks, hands.screen.watched) == (ticks, 2)
     hands.keys("f l")
-    assert (hands.screen.level, game.pack.learners) == ("hard", [])
+    assert (hands.screen.level, hands.screen.learning) == ("hard", False)
+    hands.keys("ctrl+x")
+    assert len(game.pack.policy) > 0
     hands.keys("x")
     assert len(game.pack.policy) == 0
     hands.keys("t")
     hands.wait(1)
-    hands.keys("t e Escape 1")
+    hands.keys("t e Escape 2")
     assert hands.screen.slots["blank"].policy.decisions > 1000
     assert hands.screen.slots["shipped"].policy.decisions > decisions
     assert len(brain.load(data / "exports/hunt-blank-1.brain")) > 5
@@ -99,23 +137,23 @@ def test_hunt(hands, data):
 
 
 def test_duel(hands):
-    hands.click(640, 400)
+    hands.click(790, 400)
     for key in ["a", "Left"] * 4:
         hands.keys(key)
         hands.wait(0.5)
     hands.click(440, 580)
     hands.wait(0.5)
-    assert (len(hands.screen.results), hands.screen.fight.player_move) == (9, "block")
+    assert (len(hands.screen.match.results), hands.screen.match.fight.player_move) == (9, "block")
     hands.click(590, 340)
     assert hands.screen.inspecting
     hands.keys("m t t")
-    assert hands.window.muted and len(hands.screen.results) > 20
-    hands.keys("m r")
+    assert hands.window.muted and len(hands.screen.match.results) > 20
+    hands.keys("m x")
     assert len(hands.screen.slot.policy) == 0
 
 
 def test_lab(hands):
-    hands.keys("Right Right Return p 3")
+    hands.keys("Right Right Right Return p 3")
     hands.point(77, 128)
     hands.do("mousedown", 1)
     hands.point(122, 128)
@@ -131,9 +169,15 @@ def test_lab(hands):
     assert experiment.agents[0].policy.decisions == decisions + 1
     hands.keys("t p e w")
     assert hands.screen.bench.experiment.world.rows[-1] == "SPPPPPPPPPPG"
-    hands.keys("o Escape 3")
+    hands.keys("o Escape 4")
     assert hands.screen.bench.experiment.world == experiment.world
     assert len(hands.screen.bench.slots["q"].policy) > 0
+
+
+def test_a_fault_in_a_view_is_not_taken_for_a_missing_display(window):
+    code = "import sys; sys.modules['sandbox_game.lab.view'] = None; import sandbox_game.__main__ as m; m.main()"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "ModuleNotFoundError" in result.stderr and "no display" not in result.stdout + result.stderr
 
 
 def test_closing_saves_and_a_given_file_is_only_read(window, data, tmp_path):
@@ -154,7 +198,7 @@ def test_closing_saves_and_a_given_file_is_only_read(window, data, tmp_path):
     assert (tmp_path / "mine.brain").read_bytes() == before
 
 
-@pytest.mark.parametrize("mode", ["menu", "hunt", "duel", "lab"])
+@pytest.mark.parametrize("mode", ["menu", "arena", "hunt", "duel", "lab"])
 def test_screenshot(window, tmp_path, mode):
     command = [sys.executable, "-m", "sandbox_game", "play", mode, "--frames", "3", "--screenshot", tmp_path / "s.png"]
     subprocess.run(command, check=True)

@@ -1,4 +1,7 @@
-"""Compiles each module that has a .pxd beside it. With no C compiler, the same source runs interpreted."""
+"""Compiles each module that has a .pxd beside it. With no C compiler, the same source runs interpreted.
+
+BRAIN_PURE=1 compiles nothing, and so builds the py3-none-any wheel.
+"""
 
 import os
 import sys
@@ -18,7 +21,7 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 
-hot = [path.with_suffix("") for path in sorted(Path("brain").rglob("*.pxd"))]
+hot = [] if os.environ.get("BRAIN_PURE") else [path.with_suffix("") for path in sorted(Path("brain").rglob("*.pxd"))]
 for stale in [*Path("brain").rglob("*.so"), *Path("brain").rglob("*.pyd")]:
     stale.unlink()  # it would shadow the edited source if this build failed
 

@@ -1,6 +1,6 @@
 """Install the committed checkout in fresh environments, in each way that a user might, and play a seeded game.
 
-Needs uv. `python tools/check_installs.py [NEWEST_PYTHON]`
+Needs uv. `python -m tools.release.installs [NEWEST_PYTHON]`
 """
 
 import os
@@ -10,23 +10,10 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-GAME = """
-import inspect, random, zlib
-from importlib.resources import files
-import brain
-
-rng, actions = random.Random(0), []
-for options in {}, {"rule": "sarsa", "traces": 0.8}, {"planning": 5}:
-    npc = brain.OfflineController(brain.QTable(3, {"x": brain.Bins(0, 3, 3)}, seed=0), **options)
-    for _ in range(6000):
-        actions.append(npc.tick([x := 3 * rng.random()], dt=0.15))
-        npc.reward(npc.decided and actions[-1] == int(x))
-    assert [npc.policy.best([x]) for x in range(3)] == [0, 1, 2]
-assert "legal" in inspect.signature(npc.tick).parameters and npc.tick.__doc__
-print(brain.COMPILED, zlib.crc32(bytes(actions)))
-"""
+GAME = Path(__file__).with_name("game.py").read_text()
 INSTALLED = """
 from importlib.metadata import distributions
+from importlib.resources import files
 assert {each.name for each in distributions()} == {"npc-brain", "numpy", "msgpack"}
 assert (files("brain") / "py.typed").is_file() and len(brain.load(files("sandbox_game.policies") / "hunt.brain"))
 """
@@ -40,9 +27,12 @@ def main(newest):
     run("git", "clone", "-q", ROOT, "source")
     run("uv", "build", "-q", "source", "-o", "dist", "-p", "3.11")
     [wheel], [sdist] = Path("dist").glob("*.whl"), Path("dist").glob("*.tar.gz")
+    run("uv", "build", "-q", "--wheel", sdist, "-o", "pure", BRAIN_PURE="1")
+    [pure] = Path("pure").glob("*-py3-none-any.whl")
     git, no_compiler = f"git+{Path('source').resolve().as_uri()}", {"CC": "no-such-compiler"}
     cases = [
         ("wheel, oldest dependencies", "3.11", [wheel, "numpy==1.26.0", "msgpack==1.0.5"], {}),
+        ("pure wheel", "3.11", [pure], no_compiler),
         ("sdist, newest", newest, [sdist], {}),
         ("sdist, no compiler", "3.11", [sdist], no_compiler),
         ("git URL, no compiler", newest, [git], no_compiler),

@@ -13,6 +13,16 @@ from PIL import Image
 from tools.screen import virtual_display
 
 
+def steer_arena(screen, frame):
+    """Scripted key presses: circle, and fire just ahead of the enemy."""
+    battle = screen.match.battle
+    way = (battle.enemy.place - battle.player.place) * complex(0.3, 1 if frame // 100 % 2 else -1)
+    screen.controls.held.clear()
+    for key in "SPACE", "D" if way.real > 0 else "A", "S" if way.imag > 0 else "W":
+        screen.press(key)
+    screen.controls.pointer = battle.enemy.place + battle.enemy.velocity * 0.3
+
+
 def steer_hunt(screen, frame):
     from sandbox_game.hunt.players import planner
 
@@ -47,6 +57,7 @@ def run(window, steer, frames, film=None):
 def main(stills, size):
     from pyglet.window import key
 
+    from sandbox_game.arena.view import ArenaScreen
     from sandbox_game.duel.view import DuelScreen
     from sandbox_game.hunt.view import HuntScreen
     from sandbox_game.lab.view import LabScreen
@@ -57,6 +68,7 @@ def main(stills, size):
     window.muted = True
     window.screenshot(stills / "menu.png")
     modes = {
+        "arena": (ArenaScreen, steer_arena, lambda screen: screen.rivals["rookie"].slot.policy.decisions),
         "hunt": (HuntScreen, steer_hunt, lambda screen: screen.slots["blank"].policy.decisions),
         "duel": (DuelScreen, steer_duel, lambda screen: screen.slot.policy.decisions),
         "lab": (LabScreen, None, lambda screen: sum(slot.policy.decisions for slot in screen.bench.slots.values())),
@@ -64,12 +76,15 @@ def main(stills, size):
     for name, (screen, steer, decisions) in modes.items():
         window.open(screen)
         window.screenshot(stills / f"{name}-start.png")
-        times = run(window, steer, 700)
-        run(window, steer, 300 if steer else 30, film)
+        times = run(window, steer, 3000 if name == "arena" else 700)
+        while name == "arena" and window.screen_shown.match.phase != "countdown":
+            run(window, steer, 1)
+        run(window, steer, 90)
+        run(window, steer, {"arena": 420, "lab": 30}.get(name, 180), film)
         window.screenshot(stills / f"{name}.png")
         window.on_key_press(key.X, 0)
         window.on_key_press(key.T, 0)
-        run(window, None, 60, film if name != "duel" else None)
+        run(window, None, 60, film if name in ("hunt", "lab") else None)
         before, start = decisions(window.screen_shown), time.perf_counter()
         rushed = run(window, None, 200)
         rate = (decisions(window.screen_shown) - before) / (time.perf_counter() - start)

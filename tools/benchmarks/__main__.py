@@ -1,4 +1,4 @@
-"""Every timing in one run: calls compiled and interpreted, the peers that are installed, commands, and the DQN."""
+"""Every timing in one run: calls compiled and interpreted, the peers that are installed, commands, and networks."""
 
 import os
 import shutil
@@ -7,18 +7,21 @@ import sys
 import tempfile
 from pathlib import Path
 
-TOOLS = Path(__file__).parent
+ROOT = Path(__file__).parents[2]
 
 
-def run(script, *arguments, **environment):
-    subprocess.run([sys.executable, TOOLS / script, *arguments], env=os.environ | environment, check=True)
+def run(name, *arguments, first=ROOT):
+    path = os.pathsep.join(map(str, [first, ROOT]))
+    command = [sys.executable, "-P", "-m", f"tools.benchmarks.{name}", *arguments]
+    subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, check=True)
 
 
 if __name__ == "__main__":
-    run("benchmark.py")
+    run("calls")
     with tempfile.TemporaryDirectory() as plain:
-        shutil.copytree(TOOLS.parent / "brain", Path(plain, "brain"), ignore=shutil.ignore_patterns("*.so", "*.pyd"))
-        run("benchmark.py", PYTHONPATH=plain)
-    run("benchmark_peers.py")
-    run("benchmark_commands.py")
-    run("benchmark_dqn.py", "calls")
+        shutil.copytree(ROOT / "brain", Path(plain, "brain"), ignore=shutil.ignore_patterns("*.so", "*.pyd"))
+        run("calls", "ticks", first=plain)
+    run("peers")
+    run("commands")
+    run("networks", "calls")
+    run("shipping", "frames")

@@ -1,5 +1,6 @@
 """Time `brain` beside its baselines, in one process. Times include the calling loop; each is a best of five."""
 
+import json
 import random
 import subprocess
 import sys
@@ -91,6 +92,8 @@ def options():
             "tick, dt": lambda s, r, npc=npc: npc.tick(s, r, dt=1 / 60),
             "tick, legal mask": lambda s, r, npc=npc, mask=mask: npc.tick(s, r, legal=mask),
             "tick, legal list": lambda s, r, npc=npc: npc.tick(s, r, legal=[0, 2, 5]),
+            "tick, careful": online(careful=True).tick,
+            "tick, suggest": lambda s, r, npc=online(): npc.tick(s, r, suggest=1),  # noqa: B008
             "tick, offline": brain.OfflineController(policy).tick,
             "tick, frozen": brain.FrozenController(policy).tick,
             "tick, skill 0.5": brain.FrozenController(policy, skill=0.5).tick,
@@ -141,6 +144,44 @@ def training():
     show("solve Taxi", best(lambda: brain.solve(env.unwrapped.P, gamma=0.99)))
 
 
+def recording():
+    inputs, agent = stream(range(500), 20_000), baselines.dict_agent(ACTIONS)
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "own.jsonl").open("w", buffering=1) as file:
+
+        def by_hand(state, reward):
+            file.write(json.dumps({"state": state, "action": agent(state, reward), "reward": reward}) + "\n")
+
+        with brain.Recorder(online(), Path(folder, "log.jsonl")) as npc:
+            show("tick, Recorder", each(npc.tick, inputs), **{"dict and json": each(by_hand, inputs)})
+
+
+def rivals():
+    import pettingzoo
+
+    env, steps, moves = pettingzoo.make("aec", "classic/tictactoe-v3"), 3000, []
+
+    class Noting(pettingzoo.utils.BaseWrapper):
+        def step(self, action):
+            moves.append(action)
+            super().step(action)
+
+    def self_play(env):
+        policy = brain.QTable(9, seed=0)
+        brain.self_play([brain.OfflineController(policy) for _ in range(2)], env, steps=steps, seed=0, openings=0)
+
+    def bare():
+        env.reset(seed=0)
+        for move in moves:
+            if not env.agents:
+                env.reset()
+            env.last()
+            env.step(move)
+
+    self_play(Noting(env))
+    ours, alone = best(lambda: self_play(env)) / steps, best(bare) / steps
+    show(f"self_play on tic-tac-toe, a step ({ours / alone - 1:+.1%})", ours, environment=alone)
+
+
 def growth():
     for size in (10_000, 100_000, 1_000_000) if brain.COMPILED else (10_000,):
         npc, clock, worst = online(), time.perf_counter, 0.0
@@ -171,7 +212,7 @@ def imports():
     )
 
 
-PARTS = {part.__name__: part for part in (ticks, options, crowds, training, growth, imports)}
+PARTS = {part.__name__: part for part in (ticks, options, crowds, training, recording, rivals, growth, imports)}
 
 if __name__ == "__main__":
     print("compiled" if brain.COMPILED else "interpreted")

@@ -1,128 +1,127 @@
-"""The DQN with its defaults, on one thread. Stable-Baselines3 joins in, and LunarLander, if they are installed."""
+"""Networks beside Stable-Baselines3 and RLtools, where those are installed: `networks [calls] [cartpole] [pendulum]`."""
 
-import os
 import sys
 import time
 from importlib.util import find_spec
-
-os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import gymnasium
 import numpy as np
 
 import brain
 from tools.benchmarks.calls import best, show
-from tools.tasks.docking import Docking
+from tools.benchmarks.learning import SEEDS, race
+from tools.tasks import shooter
 
-SEEDS = range(2000, 2020)  # the defaults were chosen on other seeds
 ZOO = {
-    "learning_rate": 2.3e-3, "batch_size": 64, "buffer_size": 100_000, "learning_starts": 1000, "gamma": 0.99,
-    "target_update_interval": 10, "train_freq": 256, "gradient_steps": 128, "exploration_fraction": 0.16,
-    "exploration_final_eps": 0.04, "policy_kwargs": {"net_arch": [256, 256]},
+    "DQN": {
+        "learning_rate": 2.3e-3, "batch_size": 64, "buffer_size": 100_000, "learning_starts": 1000, "gamma": 0.99,
+        "target_update_interval": 10, "train_freq": 256, "gradient_steps": 128, "exploration_fraction": 0.16,
+        "exploration_final_eps": 0.04, "policy_kwargs": {"net_arch": [256, 256]},
+    },
+    "SAC": {"learning_rate": 1e-3},
 }  # fmt: skip
 
 
 class Checks:
-    """Ten episodes every 256 steps, until three checks in a row average 475. Their time is not counted."""
+    """As in `learning.steps_to`: five games every 250 steps, whose time is not counted."""
 
-    def __init__(self, act):
-        self.act, self.env = act, gymnasium.make("CartPole-v1")
-        self.streak, self.start, self.cpu = 0, time.process_time(), 0.0
+    def __init__(self, name, goal, seed, act):
+        self.env, self.goal, self.seed, self.act = gymnasium.make(name), goal, seed, act
+        self.steps, self.cpu, self.start = np.inf, 0.0, time.process_time()
 
-    def solved(self, step):
-        if step % 256 == 0:
+    def reached(self, step):
+        if step % 250 == 0:
             self.cpu += time.process_time() - self.start
-            lost = 0
-            for episode in range(10):
-                state, over, lost = self.env.reset(seed=step + episode)[0], False, lost + 500
+            total = 0.0
+            for episode in range(5):
+                state, over = self.env.reset(seed=None if episode else self.seed + step)[0], False
                 while not over:
-                    state, reward, fell, cut, _ = self.env.step(self.act(state))
-                    over, lost = fell or cut, lost - reward
-                if lost > 250:
-                    break
-            self.streak, self.start = (self.streak + 1) * (lost <= 250), time.process_time()
-        return self.streak == 3
+                    state, reward, ended, cut, _ = self.env.step(self.act(state))
+                    total, over = total + reward, ended or cut
+            self.steps, self.start = step if total / 5 >= self.goal else np.inf, time.process_time()
+        return self.steps < np.inf
 
 
-def ours(seed):
-    env = gymnasium.make("CartPole-v1")
-    npc = brain.OfflineController(brain.DQN.for_env(env, seed=seed))
-    checks, state, reward = Checks(npc.policy.best), env.reset(seed=seed)[0], 0
-    for step in range(1, 50_001):
-        state, reward, fell, cut, _ = env.step(npc.tick(state, reward))
-        if fell or cut:
-            npc.end(reward) if fell else npc.interrupt(state, reward)
-            state = env.reset()[0]
-        if checks.solved(step):
-            break
-    return step, checks.cpu
-
-
-def sb3_model(seed):
+def sb3_model(kind, name, seed):
     import stable_baselines3
+    import torch
 
-    return stable_baselines3.DQN("MlpPolicy", "CartPole-v1", seed=seed, device="cpu", **ZOO)
+    torch.set_num_threads(1)  # a second thread would only add to its CPU time
+    return getattr(stable_baselines3, kind)("MlpPolicy", name, seed=seed, device="cpu", **ZOO[kind])
 
 
-def sb3(seed):
-    model = sb3_model(seed)
-    checks = Checks(lambda state: int(model.predict(state, deterministic=True)[0]))
-    model.learn(50_000, callback=lambda *_: not checks.solved(model.num_timesteps))
-    return model.num_timesteps, checks.cpu
+def sb3(kind, name, goal, seed):
+    model = sb3_model(kind, name, seed)
+    checks = Checks(name, goal, seed, lambda state: model.predict(state, deterministic=True)[0])
+    model.learn(50_000, callback=lambda *_: not checks.reached(model.num_timesteps))
+    return checks
+
+
+def rltools(seed):
+    from rltools import SAC
+
+    def make():  # it acts from -1 to 1
+        env = gymnasium.wrappers.RescaleAction(gymnasium.make("Pendulum-v1"), -1, 1)
+        env.reset(seed=seed)
+        return env
+
+    learner = SAC(make, enable_evaluation=False).State(seed)
+    checks = Checks("Pendulum-v1", -200, seed, lambda state: 2 * np.array(learner.action(state)))
+    for step in range(1, 10_001):
+        learner.step()
+        if checks.reached(step):
+            break
+    return checks
+
+
+def report(peer, package, run, seeds):
+    if find_spec(package):
+        steps, cpu = np.array([(checks.steps, checks.cpu) for checks in map(run, seeds)]).T
+        print(f"  {peer}: median {np.median(steps):,.0f} steps, {np.median(cpu):.2f} s; all {steps}", flush=True)
 
 
 def cartpole():
-    for run, seeds in (ours, SEEDS), (sb3, SEEDS[:3] if find_spec("stable_baselines3") else []):
-        if results := [run(seed) for seed in seeds]:
-            steps, cpu = np.median(results, axis=0)
-            print(
-                f"{run.__name__}: median {steps:,.0f} steps, {cpu:.2f} s; all {sorted(r[0] for r in results)}",
-                flush=True,
-            )
+    race(475, "CartPole-v1", brain.DQN, 20_000, 250)
+    report("SB3", "stable_baselines3", lambda seed: sb3("DQN", "CartPole-v1", 475, seed), SEEDS[:3])
 
 
-def trained(policy, env, steps, seed):
-    brain.train(brain.OfflineController(policy), env, steps=steps, seed=seed)
-    return round(brain.evaluate(policy, env, episodes=30, seed=1).mean)
-
-
-def tasks():
-    lander = [("LunarLander-v3", 100_000)] if find_spec("Box2D") else []
-    runs = [("CartPole-v1", 25_500), ("CartPole-v1", 90_000), ("Acrobot-v1", 50_000), ("MountainCar-v0", 100_000)]
-    for name, steps in [*runs, *lander, ("docking", 50_000)]:
-        env = Docking() if name == "docking" else gymnasium.make(name)
-        print(
-            f"{name}, {steps:,} steps:",
-            [trained(brain.DQN.for_env(env, seed=s), env, steps, s) for s in SEEDS[:3]],
-            flush=True,
-        )
-    for bins in 5, 9, 15, 27:
-        tables = [trained(brain.QTable.for_env(env, bins=bins, seed=s), env, steps, s) for s in SEEDS[:3]]
-        print(f"docking, a table of {bins} bins:", tables)
+def pendulum():
+    race(-200, "Pendulum-v1", brain.ActorCritic, 10_000, 250)
+    report("RLtools", "rltools", rltools, SEEDS)
+    report("SB3", "stable_baselines3", lambda seed: sb3("SAC", "Pendulum-v1", -200, seed), SEEDS[:1])
 
 
 def calls():
-    policy, states = brain.DQN(2, 4, seed=0), np.random.default_rng(0).normal(size=(5000, 4)).astype(np.float32)
+    time_calls(brain.DQN(2, 4, seed=0), "DQN", "CartPole-v1")
+    time_calls(brain.ActorCritic(brain.Range(-2, 2), 3, seed=0), "SAC", "Pendulum-v1")
+    time_calls(brain.DQN(shooter.ACTIONS, 8, seed=0))
+
+
+def time_calls(policy, peer=None, name=None):
+    print(policy)
+    states = np.random.default_rng(0).normal(size=(5000, len(policy.features))).astype(np.float32)
     npc, frozen, times = brain.OnlineController(policy), brain.FrozenController(policy), []
-    for state in [*states] * 4:
+    wall, cpu = time.perf_counter(), time.process_time()
+    for state in [*states] * 2:
         start = time.perf_counter()
         npc.tick(state, 1.0)
         times.append(time.perf_counter() - start)
+    print(f"  cores kept busy: {(time.process_time() - cpu) / (time.perf_counter() - wall):.2f}")
     act, step = {}, {}
-    if find_spec("stable_baselines3"):
-        model = sb3_model(0).learn(1100)
+    if peer and find_spec("stable_baselines3"):
+        model = sb3_model(peer, name, 0).learn(1100 if peer == "DQN" else 150)
         act = {"SB3": best(lambda: [model.predict(state, deterministic=True) for state in states[:1000]]) / 1000}
-        step = {"SB3": best(lambda: model.train(200, 64)) / 200}
-    show("choose an action", best(lambda: [frozen.tick(state) for state in states]) / len(states), **act)
-    show("gradient step", best(lambda: [policy._values.step() for _ in range(1000)]) / 1000, **step)
-    show("learning tick, median", np.median(times))
-    show("learning tick, worst", max(times))
+        step = {"SB3": best(lambda: model.train(50, model.batch_size)) / 50}
+    show("  choose an action", best(lambda: [frozen.tick(state) for state in states]) / len(states), **act)
+    show("  gradient step", best(lambda: [policy.trainer.step() for _ in range(500)]) / 500, **step)
+    show("  learning tick, median", np.median(times))
+    show("  learning tick, worst", max(times))
     crowd = brain.Crowd(policy, len(states), controller=brain.FrozenController)
-    show("frozen crowd of 5,000", best(lambda: crowd.tick(states)))
+    show("  frozen crowd of 5,000", best(lambda: crowd.tick(states)))
     crowd = brain.Crowd(policy, len(states))
-    show("learning crowd of 5,000", best(lambda: crowd.tick(states, 1.0)))
+    show("  learning crowd of 5,000", best(lambda: crowd.tick(states, 1.0)))
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["cartpole", "calls", "tasks"]:
-        globals()[part]()
+    for part in sys.argv[1:] or ["calls", "cartpole", "pendulum"]:
+        {"calls": calls, "cartpole": cartpole, "pendulum": pendulum}[part]()

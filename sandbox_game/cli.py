@@ -98,7 +98,7 @@ def train(
         raise ValueError(f"cannot write {output}: give a file in a folder that exists")
     if not overwrite and output.exists() and output.stat().st_size:
         raise ValueError(f"{output} exists; give --overwrite to replace it")
-    policy: brain.Policy = enemy.blank_veteran(seed) if mode == "arena" else pack.blank(seed)
+    policy: brain.Policy = enemy.blank_veteran(seed) if mode == "arena" else pack.blank(seed, every_sense=True)
     games = games or (6000 if mode == "arena" else 10_000)
     practice: Iterator[object] = (arena if mode == "arena" else hunt).pretraining(policy, seed)
     try:

@@ -44,7 +44,7 @@ def veteran():
 
 RECIPES = {
     "arena": veteran,
-    "hunt": lambda: hunters(pack.blank(0), 6, 5000, hinted=True),
+    "hunt": lambda: hunters(pack.blank(0, every_sense=True), 6, 5000, hinted=True),
     "hunt-dqn": lambda: hunters(pack.blank_network(0), 8, 2500, hinted=False),
 }
 

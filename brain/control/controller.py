@@ -28,6 +28,11 @@ class Controller(Ticker, Generic[A]):
 
     __slots__ = "__weakref__", "_enlisted", "_options", "_policy"  # so that a setting that does not exist raises
 
+    def __new__(cls, *_: Any, **__: Any) -> Self:
+        npc = super().__new__(cls)
+        npc._core = None  # type: ignore[assignment]  # so that a subclass that skips __init__ is told so
+        return npc
+
     def __init__(self, policy: Policy[A], options: Options, seed: int | None = None) -> None:
         _check(policy)
         stream = policy.core.stream if options.learns else RandomStream(seed)

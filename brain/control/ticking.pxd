@@ -12,7 +12,7 @@ cdef int _LONG_FRAMES_IN_A_ROW
 
 cdef class Ticker:
     cdef readonly Agent _agent
-    cdef readonly Core _core
+    cdef public Core _core
     cdef readonly object _action, _listener
     cdef readonly bytes _legal
     cdef public object _receipt

@@ -78,6 +78,8 @@ def distinct(values: Any, name: str, limit: int) -> tuple[Plain, ...]:
         or (isinstance(values, type) and issubclass(values, Enum))
     ):
         raise TypeError(f"{name} must be a list, a tuple or an Enum class, got {show(values)}")
+    if isinstance(values, range):  # the length of a huge one overflows
+        values = values[: limit + 1]
     whole(len(values), f"the number of {name}", 1, limit)
     members = tuple(v if isinstance(v, Enum) else plain(v, f"each of {name}") for v in values)
     for keys in members, map(label, members):

@@ -6,7 +6,8 @@ from .late_rewards cimport LateReward
 from .q_learning cimport QLearner
 from .store cimport Store
 
-cdef int _BEST, _EXPLORED, _FORCED, _UNSEEN, _MISTAKE, _SUGGESTED, _END, _NONE, _TRIES_COUNTED, _NOISE_MEMORY
+cdef int _BEST, _EXPLORED, _FORCED, _UNSEEN, _MISTAKE, _SUGGESTED, _END, _NONE, _TRIES_COUNTED, _TRIES_AHEAD
+cdef int _NOISE_MEMORY
 cdef double _HABIT_KEPT
 
 cdef class TableAgent(QLearner):
@@ -38,7 +39,7 @@ cdef class TableAgent(QLearner):
     cdef Py_ssize_t choose_by_skill(self, Py_ssize_t row, bytes legal, double roll) except -1
     @cython.locals(table=Store, mask=bytearray, action=Py_ssize_t, cell=Py_ssize_t)
     cdef bytes untried(self, Py_ssize_t row, bytes legal)
-    @cython.locals(table=Store, cell=Py_ssize_t, regret=double)
+    @cython.locals(table=Store, cell=Py_ssize_t, regret=double, tries=double)
     cdef bint dares(self, Py_ssize_t row, bytes legal, Py_ssize_t action) except -1
     @cython.locals(table=Store)
     cdef int note_noise(self, double surprise) except -1

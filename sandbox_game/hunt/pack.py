@@ -12,7 +12,7 @@ from .rules import HUNTERS, Chase
 from .senses import FEATURES, sense
 
 TICK = 1 / 7  # seconds
-SKILLS = {"easy": 0.15, "normal": 0.5, "hard": 1.0}
+SKILLS = {"easy": 0.1, "normal": 0.3, "hard": 1.0}
 
 # The one reward comes long after the moves that earned it, and teammates change what a state leads to,
 # so long traces that are never cut do far better here than one-step Q-learning.
@@ -21,12 +21,14 @@ _NETWORK: dict[str, Any] = {"n_steps": 12, "train_every": 8, "batch": 128, "lear
 _LIVE_ALPHA = brain.Decay(0.1, 0.005, steps=100_000)  # quick while blank, and never quite done adapting
 
 
-def blank(seed: int | None = None) -> brain.QTable:
-    return brain.QTable(list(tactics.TACTICS), FEATURES, gamma=0.95, interval=TICK, seed=seed)
+def blank(seed: int | None = None, *, every_sense: bool = False) -> brain.QTable:
+    """Without its last sense a pack has a fifth of the states, and learns while the player watches."""
+    features = {name: kind for name, kind in FEATURES.items() if every_sense or name not in KIND.optional}
+    return brain.QTable(list(tactics.TACTICS), features, gamma=0.95, interval=TICK, seed=seed)
 
 
 def blank_network(seed: int | None = None) -> brain.DQN:
-    """The same senses, though it feels the way round to the step. Long returns stand in for traces."""
+    """Every sense, and it feels the way round to the step. Long returns stand in for traces."""
     return brain.DQN(list(tactics.TACTICS), FEATURES, gamma=0.95, interval=TICK, seed=seed, **_NETWORK)
 
 

@@ -40,7 +40,7 @@ def test_logs_of_format_1_keep_opening():
 
 @pytest.mark.parametrize("name", ["table", "dqn", "actor_critic"])
 def test_files_of_format_2_keep_opening(name):
-    """Each was taught that "in" pays 1 and "out" -1, by a script that said "in", and was saved with a shot in flight."""
+    """Each was taught that "in" pays 1 and "out" -1, under a script that said "in", and saved with a shot in flight."""
     npc = brain.OnlineController(brain.load(KEPT.with_name("format-2") / f"{name}.brain"))
     [shot] = npc.restore((KEPT.with_name("format-2") / f"{name}.snapshot").read_bytes())
     assert shot.action.move == npc.policy.best([5.0]).move == "in"

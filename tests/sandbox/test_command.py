@@ -58,7 +58,7 @@ def test_damaged_save_is_reported_and_set_aside(data):
 
 
 def test_a_reward_that_comes_after_the_last_decision_is_saved():
-    slot, state = saves.Slot(pack.KIND, "blank", pack.blank, print), ("nearest", False, False, 0, False, None)
+    slot, state = saves.Slot(pack.KIND, "blank", pack.blank, print), ("nearest", False, False, 0, False)
     npc = brain.OnlineController(slot.policy)
     npc.tick(state, force="chase")
     slot.save()

@@ -48,7 +48,8 @@ def test_a_pack_saved_before_it_had_every_sense_plays_and_learns_on(data, name):
     shutil.copytree(Path(__file__).parent / "saved", data)
     policy = saves.Slot(pack.KIND, name, pack.blank, pytest.fail).policy
     decisions = policy.decisions
-    assert training.time_to_capture(pack.Pack(policy, learning=True), training.fresh_games(0, 60)).mean < 90
+    assert training.time_to_capture(pack.Pack(policy, learning=False), training.fresh_games(0, 60)).mean < 70
+    training.play(pack.Pack(policy, learning=True), next(training.games("test", 0)))
     assert "hems in most" not in policy.features and policy.decisions > decisions > 10**6
 
 

@@ -1,4 +1,4 @@
-"""Networks beside Stable-Baselines3 and RLtools, where those are installed: `networks [calls] [cartpole] [pendulum]`."""
+"""Networks beside Stable-Baselines3 and RLtools, where installed: `networks [calls] [cartpole] [pendulum]`."""
 
 import sys
 import time

@@ -72,7 +72,7 @@ def browser(wheel):
     )  # fmt: skip
     Path("run.js").write_text(NODE)
     game = run("node", "run.js", "exec(open('game.py').read())")
-    # A browser has no threads or processes, and Gymnasium and pygame-ce do not import there.
+    # A browser has no threads or processes, and Gymnasium, DuckDB and pygame-ce do not import there.
     tests = ["tests/control", "tests/policy", "tests/table/test_table.py", "tests/neural/test_arithmetic.py"]
     options = [
         "-q",
@@ -82,7 +82,7 @@ def browser(wheel):
         "no:faulthandler",
         "--capture=sys",
         "-k",
-        "not threads",
+        "not (threads or a_log or torn or record_to)",
     ]
     return game, run("node", "run.js", f"import pytest; int(pytest.main({[*options, *tests]}))")
 

@@ -11,7 +11,8 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
 # No fused multiply-add: it rounds differently, and a seeded run must take the same actions everywhere.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+# Rows are a few actions wide, so vectorised loops cost more to enter than they save.
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-tree-vectorize"]
 DIRECTIVES = {
     "boundscheck": False,
     "initializedcheck": False,

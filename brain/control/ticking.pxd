@@ -16,7 +16,7 @@ cdef class Ticker:
     cdef readonly object _action, _listener
     cdef readonly bytes _legal
     cdef public object _receipt
-    cdef object _heard
+    cdef object _heard, _seen
     cdef double _earned, _elapsed, _waited
     cdef int _long_frames
     cdef bint _playing
@@ -25,8 +25,11 @@ cdef class Ticker:
     @cython.final
     cdef inline Core _made(self)
     @cython.final
-    @cython.locals(core=Core, seconds=double, mask=bytes)
+    @cython.locals(seconds=double, mask=bytes)
     cdef inline _tick(self, state, double reward, dt, legal, force, suggest, bint decide)
+    @cython.final
+    cdef inline int _claimed_step(self, state, double reward, double seconds, bytes legal, forced, suggestion,
+                                  bint decide) except -1
     @cython.final
     @cython.locals(seconds=double)
     cdef inline double _seconds(self, dt) except -2
@@ -47,7 +50,7 @@ cdef class Ticker:
     @cython.final
     cdef inline bint _is_due(self, double seconds) noexcept
     @cython.final
-    cdef inline _look(self, state, batch)
+    cdef inline int _look(self, state, batch) except -1
     @cython.final
     cdef inline void _hold(self, double reward, double seconds) noexcept
     @cython.final
@@ -56,7 +59,7 @@ cdef class Ticker:
     @cython.final
     cdef inline double _discount(self) except -2
     @cython.final
-    cdef _report(self, double discount, next_state, bytes next_legal)
+    cdef _report(self, double discount, bytes next_legal)
     @cython.final
     cdef int _close(self, state, double reward, bytes legal) except -1
     @cython.final
@@ -67,7 +70,7 @@ cdef class Ticker:
 
 cpdef listen(Ticker npc, listener, in_place_of=*)
 @cython.locals(core=Core, seconds=double, everything=bytes, legal=bytes, active=Places, count=Py_ssize_t,
-               turn=Py_ssize_t, at=Py_ssize_t, npc=Ticker, due=list, urged=bint)
+               turn=Py_ssize_t, at=Py_ssize_t, npc=Ticker, due=list, urged=bint, plain=bint)
 cpdef tick_all(Ticker leader, list npcs, places, states, const double[::1] rewards, dt, list masks, list forced,
                list suggested, list decide, int64_t[::1] columns)
 @cython.locals(core=Core, at=Py_ssize_t, npc=Ticker)

@@ -30,7 +30,7 @@ class Ticker:
 
     __slots__ = (
         "_action", "_agent", "_core", "_earned", "_elapsed", "_heard", "_legal", "_listener", "_long_frames",
-        "_playing", "_receipt", "_waited", "decided",
+        "_playing", "_receipt", "_seen", "_waited", "decided",
     )  # fmt: skip
 
     def __init__(self, agent: Agent) -> None:
@@ -45,6 +45,7 @@ class Ticker:
         self._receipt: Receipt | None = None  # if anyone has asked for the decision in effect
         self._listener: Listener | None = None
         self._heard: tuple[Plain, bool, Action] | None = None  # its state, force and suggestion, for the listener
+        self._seen: Plain = None  # the state last looked at, for the listener
         self.decided = False
 
     def tick(
@@ -111,20 +112,38 @@ class Ticker:
     def _tick(
         self, state: object, reward: float, dt: object, legal: object, force: Action, suggest: Action, decide: bool
     ) -> Action:
-        core = self._made()
+        if self._core is None:
+            self._made()
         seconds = self._seconds(dt)
-        mask = core.actions.everything if legal is None else core.actions.mask(legal)
-        if force is not None:
-            force = core.actions.forced(force, mask)
-        if suggest is not None:
-            suggest = core.actions.suggested(suggest, mask)
-        core.enter()
+        # Plain calls have a branch of their own, here and below: compiled code counts each reference to None
+        # that it passes round, and that shows in the benchmark.
+        if legal is None and force is None and suggest is None:
+            self._claimed_step(state, reward, seconds, self._core.actions.everything, None, None, decide)
+        else:
+            mask = self._core.actions.everything if legal is None else self._core.actions.mask(legal)
+            forced = None if force is None else self._core.actions.forced(force, mask)
+            suggestion = None if suggest is None else self._core.actions.suggested(suggest, mask)
+            self._claimed_step(state, reward, seconds, mask, forced, suggestion, decide)
+        return self._action
+
+    def _claimed_step(
+        self,
+        state: object,
+        reward: float,
+        seconds: float,
+        legal: bytes,
+        forced: Action,
+        suggestion: Action,
+        decide: bool,
+    ) -> None:
+        if self._core.busy:
+            self._core.enter()  # which raises
+        self._core.busy = True
         try:
-            self._step(state, None, reward, seconds, mask, force, suggest, decide)
+            self._step(state, None, reward, seconds, legal, forced, suggestion, decide)
             self._pass(seconds)
         finally:
-            core.busy = False
-        return self._action
+            self._core.busy = False
 
     def _seconds(self, dt: object) -> float:
         if dt is None:
@@ -163,17 +182,18 @@ class Ticker:
         self, state: object, batch: object, reward: float, seconds: float, legal: bytes, forced: Action,
         suggestion: Action,
     ) -> None:  # fmt: skip
-        heard = self._look(state, batch)
+        self._look(state, batch)
         self._hold(reward, seconds)
         discount = self._discount()
         if self._receipt is not None or self._listener is not None:
-            self._report(discount, heard, legal)
-            self._heard = None if self._listener is None else (heard, forced is not None, suggestion)
+            self._report(discount, legal)
+            self._heard = None if self._listener is None else (self._seen, forced is not None, suggestion)
         action = self._agent.decide(self._earned, discount, legal, forced, suggestion)
         if self._receipt is not None and (discount != _NO_LESSON or action != self._action):
             self._receipt = None  # only the same action after a pause is still the same decision
         self._core.decisions += self._agent.learns and (discount != _NO_LESSON or self._action is None)
-        self._action, self._earned, self.decided = action, 0.0, True
+        self._action = action
+        self._earned, self.decided = 0.0, True
         if legal is not self._legal:
             self._legal = legal
 
@@ -187,12 +207,13 @@ class Ticker:
     def _is_due(self, seconds: float) -> bool:
         return self._waited + seconds >= self._core.interval * (1 - _SLACK)
 
-    def _look(self, state: object, batch: object) -> Plain:
+    def _look(self, state: object, batch: object) -> None:
         if batch is None:
             self._agent.look(state)
         else:
             self._agent.look_next(batch)
-        return None if self._listener is None else self._listener.read(state)
+        if self._listener is not None:
+            self._seen = self._listener.read(state)
 
     def _hold(self, reward: float, seconds: float) -> None:
         self._earned += reward
@@ -220,13 +241,14 @@ class Ticker:
             return _NO_LESSON  # a paused game: every action would seem worth as much as the best
         return float(self._core.gamma ** (self._elapsed / self._core.interval))
 
-    def _report(self, discount: float, next_state: Plain, next_legal: bytes | None) -> None:
+    def _report(self, discount: float, next_legal: bytes | None) -> None:
         """The decision in effect is over: tell the listener, and leave a way for late rewards to find it."""
         if discount == _NO_LESSON:
             return
         transition = None
         if self._listener is not None and self._heard is not None:
             state, forced, suggestion = self._heard
+            next_state = None if next_legal is None else self._seen
             transition = Transition(
                 state, self._action, self._earned, discount, next_state, next_legal, self._legal, forced, suggestion
             )
@@ -246,11 +268,12 @@ class Ticker:
     def _finish(self, state: object, batch: object, reward: float, legal: bytes | None) -> None:
         if self._action is None:
             return
-        heard = None if legal is None else self._look(state, batch)
+        if legal is not None:
+            self._look(state, batch)
         self._earned += reward
         discount = 0.0 if legal is None else self._discount()
         if self._receipt is not None or self._listener is not None:
-            self._report(discount, heard, legal)
+            self._report(discount, legal)
         self._agent.finish(self._earned, discount, legal)
         self._leave()
 
@@ -336,19 +359,18 @@ def tick_all(
                     due.append(at)
             places = np.array(due, np.int64)
         batch = leader._agent.look_many(states, places)
+        plain = masks is None and forced is None and suggested is None
         for turn in range(count):
             at = turn if active is None else active[turn]
             npc = npcs[at]
-            npc._step(
-                None if npc._listener is None else states[at],
-                batch,
-                rewards[at],
-                seconds,
-                everything if masks is None else masks[at],
-                None if forced is None else forced[at],
-                None if suggested is None else suggested[at],
-                decide is not None and decide[at],
-            )
+            urged = decide is not None and decide[at]
+            if plain and npc._listener is None:
+                npc._step(None, batch, rewards[at], seconds, everything, None, None, urged)
+            else:
+                legal = everything if masks is None else masks[at]
+                action, suggestion = forced and forced[at], suggested and suggested[at]
+                state = None if npc._listener is None else states[at]
+                npc._step(state, batch, rewards[at], seconds, legal, action, suggestion, urged)
             columns[at] = npc._agent.column
         leader._pass(seconds)
     finally:

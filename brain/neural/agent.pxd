@@ -13,8 +13,8 @@ cdef class NeuralAgent(Agent):
     cdef double value, time
     cdef long long before
 
-    cpdef look(self, state)
-    cpdef look_next(self, batch)
+    cpdef void look(self, state) except *
+    cpdef void look_next(self, batch) except *
     @cython.locals(player=Player, outlook=Outlook, masks=list, choice=tuple, script=tuple, suggested=tuple)
     cpdef decide(self, double reward, double discount, bytes legal, forced, suggestion)
     @cython.locals(player=Player)

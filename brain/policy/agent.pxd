@@ -13,8 +13,8 @@ cdef class Agent:
     cdef public int why, column
     cdef public bint learns, practises, careful, first_tie
 
-    cpdef look(self, state)
-    cpdef look_next(self, batch)
+    cpdef void look(self, state) except *
+    cpdef void look_next(self, batch) except *
     cpdef bint is_unchanged(self) except -1
     cpdef decide(self, double reward, double discount, bytes legal, forced, suggestion)
     cpdef finish(self, double reward, double discount, bytes legal)

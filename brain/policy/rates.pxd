@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 @cython.final
 cdef class Rate:
     cdef readonly object setting
-    cdef bint by_visits
+    cdef bint by_visits, fixed
     cdef double start, end
     cdef int64_t steps
 

@@ -15,6 +15,7 @@ class Rate:
         self.start = float(setting.start if isinstance(setting, (Decay, VisitDecay)) else setting)
         self.end = float(getattr(setting, "end", self.start))
         self.steps = getattr(setting, "steps", 0)
+        self.fixed = not (self.by_visits or self.steps)  # the tick then reads `end`, and saves a call
 
     def at(self, decisions: int, visits: int) -> float:
         if self.by_visits:

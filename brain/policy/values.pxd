@@ -18,8 +18,11 @@ cdef class Values:
     @cython.locals(best=double, total=double, count=Py_ssize_t, action=Py_ssize_t)
     cdef double expected_value(self, Py_ssize_t row, bytes legal, double epsilon) except? -1e300
     @cython.final
-    @cython.locals(action=Py_ssize_t, chosen=Py_ssize_t, best=double, ties=Py_ssize_t, tied=Py_ssize_t, every=bint)
+    @cython.locals(chosen=Py_ssize_t)
     cdef Py_ssize_t choose(self, Py_ssize_t row, bytes legal, double skill, double roll) except -1
+    @cython.final
+    @cython.locals(action=Py_ssize_t, chosen=Py_ssize_t, ties=Py_ssize_t, tied=Py_ssize_t, every=bint)
+    cdef Py_ssize_t choose_by(self, double best, Py_ssize_t row, bytes legal, double skill, double roll) except -1
     @cython.final
     @cython.locals(start=Py_ssize_t, action=Py_ssize_t, chosen=Py_ssize_t, worst=double, total=double, mark=double,
                    weight=double)

@@ -48,12 +48,15 @@ class Values:
 
     def choose(self, row: int, legal: bytes, skill: float, roll: float) -> int:
         """Draw a legal action: one of the best at skill 1, any at skill 0. A roll of 0 takes the first."""
-        every = legal is self.everything
-        if skill == 0 and every:
+        if skill == 0 and legal is self.everything:
             chosen = int(roll * self.width)
             return min(chosen, self.width - 1)
-        best = self.best_value(row, legal)
+        return self.choose_by(self.best_value(row, legal), row, legal, skill, roll)
+
+    def choose_by(self, best: float, row: int, legal: bytes, skill: float, roll: float) -> int:
+        """`choose`, for a caller that has the best value at hand."""
         if skill == 1:
+            every = legal is self.everything
             # Sums where branches would read better: those are mispredicted, which doubles the tick's time.
             chosen = ties = 0
             for action in range(self.width):

@@ -16,10 +16,9 @@ cdef class TableAgent(QLearner):
     cdef int row, place, next_place, preferred
     cdef bint needs_next_action
 
-    @cython.locals(index=StateIndex)
-    cpdef look(self, state)
+    cpdef void look(self, state) except *
     @cython.locals(sightings=Sightings)
-    cpdef look_next(self, batch)
+    cpdef void look_next(self, batch) except *
     cdef one(self, sight, int place)
     cpdef bint is_unchanged(self) except -1
     @cython.locals(index=StateIndex, row=Py_ssize_t)
@@ -27,14 +26,18 @@ cdef class TableAgent(QLearner):
     @cython.locals(index=StateIndex)
     @cython.final
     cdef inline Py_ssize_t meet(self) except -1
-    @cython.locals(table=Store, row=Py_ssize_t, action=Py_ssize_t, epsilon=double, learning=bint, evidence=Evidence,
+    @cython.locals(table=Store, row=Py_ssize_t, action=Py_ssize_t, epsilon=double, learning=bint, weighed=bint,
                    valued=bint)
     cpdef decide(self, double reward, double discount, bytes legal, forced, suggestion)
+    @cython.locals(ahead=Evidence)
+    cdef int move_evidence(self, double reward, double discount, Py_ssize_t row, bytes legal, suggestion) except -1
     @cython.locals(row=Py_ssize_t, mask=bytes)
     cpdef finish(self, double reward, double discount, bytes legal)
-    @cython.locals(table=Store, roll=double, action=Py_ssize_t, untried=bytes)
+    @cython.locals(roll=double)
     @cython.final
     cdef inline Py_ssize_t choose(self, Py_ssize_t row, bytes legal, double epsilon) except -1
+    @cython.locals(table=Store, action=Py_ssize_t, untried=bytes)
+    cdef Py_ssize_t choose_with(self, double roll, Py_ssize_t row, bytes legal, double epsilon) except -1
     @cython.locals(table=Store, considered=bytes, action=Py_ssize_t)
     cdef Py_ssize_t choose_by_skill(self, Py_ssize_t row, bytes legal, double roll) except -1
     @cython.locals(table=Store, mask=bytearray, action=Py_ssize_t, cell=Py_ssize_t)

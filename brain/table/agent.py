@@ -42,19 +42,19 @@ class TableAgent(QLearner):
         self.preferred = _NONE  # what that evidence favoured
 
     def look(self, state: object) -> None:
-        index = self.table.index
-        sight = index.sight(state)
-        self.row = index.find(sight)
-        self.next_sight, self.next_place = sight, _NONE
+        self.next_sight = self.table.index.sight(state)
+        self.next_place = _NONE
+        self.row = self.table.index.find(self.next_sight)
         if self.row == 0 and self.learns:
-            index.check_room(1)
+            self.table.index.check_room(1)
 
     def look_many(self, states: States, places: np.ndarray | None) -> object:
         return self.table.index.find_many(states, places, self.learns)
 
     def look_next(self, batch: Plain) -> None:
         sightings = batch
-        self.next_sight, self.next_place = sightings.sights, sightings.taken
+        self.next_sight = sightings.sights
+        self.next_place = sightings.taken
         self.row = sightings.rows[sightings.taken]
         sightings.taken += 1
         if self.row == 0:  # an NPC earlier in the crowd may just have met the same new state
@@ -86,30 +86,29 @@ class TableAgent(QLearner):
         if table.has_parts:
             legal = table.mask(legal)
         row = self.meet()
-        epsilon = self.epsilon.at(self.core.decisions, 0)
-        learning = self.learns and discount >= 0
-        evidence = self.evidence_at(row, legal, suggestion) if suggestion is not None or table.evidence else None
-        if learning and self.evidence is not None:
-            self.weigh(reward, discount, row, legal, evidence)
+        epsilon = self.epsilon.end if self.epsilon.fixed else self.epsilon.at(self.core.decisions, 0)
+        learning, self.knows_best = self.learns and discount >= 0, False
+        weighed = self.evidence is not None
+        if weighed or suggestion is not None or table.evidence:
+            self.move_evidence(reward, discount, row, legal, suggestion)
 
         # SARSA learns from the action that comes next. The other rules learn first, and so choose better.
         if learning and not self.needs_next_action:
             self.learn(reward, discount, row, legal, _NONE, epsilon)
-        if evidence is not None:
-            self.preferred = evidence.verdict(legal, table.noise)
         if forced is not None:
             self.why, action = _FORCED, table.combinations.columns[forced]
-        elif evidence is not None:
-            action = self.choose_by_script(row, legal, epsilon, evidence, suggestion is not None)
+        elif self.evidence is not None:
+            action = self.choose_by_script(row, legal, epsilon, self.evidence, suggestion is not None)
         else:
             action = self.choose(row, legal, epsilon)
         if learning and self.needs_next_action:
             self.learn(reward, discount, row, legal, _NONE if self.why == _MISTAKE else action, epsilon)
-        if learning and self.careful and self.evidence is None:
+        if learning and self.careful and not weighed:
             self.note_noise(self.td_error)
 
-        self.cell, self.column, self.evidence = row * table.width + action, action, evidence
-        self.sight, self.place = self.next_sight, self.next_place
+        self.cell, self.column = row * table.width + action, action
+        self.sight = self.next_sight
+        self.place = self.next_place
         if self.traces is not None:
             # Watkins's cut: what follows a move that the rule does not value says nothing about play before it.
             valued = self.why != _MISTAKE if self.on_policy else table.q[self.cell] >= table.best_value(row, legal)
@@ -131,9 +130,15 @@ class TableAgent(QLearner):
             self.traces.length = 0
 
     def choose(self, row: int, legal: bytes, epsilon: float) -> int:
-        table = self.table
         # One random number serves twice: whether to explore and, stretched back to [0, 1), which action.
         roll = 0.0 if self.first_tie and self.skill == 1 else self.stream.roll()
+        if self.knows_best and roll >= epsilon and self.skill == 1:  # a shortcut for the usual case
+            self.why = _BEST if self.row else _UNSEEN
+            return self.table.choose_by(self.best_ahead, row, legal, 1.0, (roll - epsilon) / (1 - epsilon))
+        return self.choose_with(roll, row, legal, epsilon)
+
+    def choose_with(self, roll: float, row: int, legal: bytes, epsilon: float) -> int:
+        table = self.table
         self.why = _EXPLORED
         if self.planning and epsilon and self.row:  # a model cannot plan with an action that it has never seen
             untried = self.untried(row, legal)
@@ -180,6 +185,15 @@ class TableAgent(QLearner):
         table = self.table
         table.noise_count += 1
         table.noise += (surprise * surprise - table.noise) / min(table.noise_count, _NOISE_MEMORY)
+
+    def move_evidence(self, reward: float, discount: float, row: int, legal: bytes, suggestion: Action) -> None:
+        """Weigh the decision in effect, and take up the evidence for the next."""
+        ahead = self.evidence_at(row, legal, suggestion)
+        if self.learns and discount >= 0 and self.evidence is not None:
+            self.weigh(reward, discount, row, legal, ahead)
+        self.evidence = ahead
+        if ahead is not None:
+            self.preferred = ahead.verdict(legal, self.table.noise)
 
     def evidence_at(self, row: int, legal: bytes, suggestion: Action) -> Evidence | None:
         """On today's suggestion or, with none, on the usual one. A learner counts the suggestion."""

@@ -22,6 +22,7 @@ cdef class StateIndex:
 
     cpdef sight(self, state)
     cpdef Py_ssize_t find(self, sight) except -1
+    cdef Py_ssize_t find_plain(self, sight) except -1
     cpdef key(self, sight)
     cdef inline Py_ssize_t find_code(self, int64_t code) except -1
     @cython.locals(row=Py_ssize_t)

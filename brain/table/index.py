@@ -52,8 +52,11 @@ class StateIndex:
             if self.features.wide:
                 return self.find_key(self.features.read_wide(sight))
             return self.find_code(self.features.read(sight))
-        if type(sight) is int and 0 <= sight < 1_000_000_000:
+        if type(sight) is int and not sight >> 29:  # from 0 to half a billion
             return self.find_code(sight)
+        return self.find_plain(sight)
+
+    def find_plain(self, sight: Plain) -> int:
         try:
             row = self.rows.get(sight)
         except TypeError:

@@ -25,10 +25,11 @@ cdef class QLearner(Agent):
     cdef Traces traces
     cdef Py_ssize_t cell
     cdef int planning
-    cdef bint on_policy
+    cdef double best_ahead
+    cdef bint on_policy, one_step, knows_best
 
     @cython.locals(table=Store, cell=Py_ssize_t, model=Model, future_value=double, value_before=double, alpha=double,
-                   late_reward=double)
+                   late_reward=double, elsewhere=bint)
     @cython.final
     cdef int learn(self, double reward, double discount, Py_ssize_t row, bytes legal, Py_ssize_t action,
                    double epsilon) except -1

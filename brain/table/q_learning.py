@@ -56,7 +56,9 @@ class QLearner(Agent):
         self.on_policy = options.rule != "q"
         self.traces = Traces(options.traces) if options.traces else None
         self.planning = options.planning
+        self.one_step = not (self.on_policy or options.traces or options.planning)
         self.cell = 0
+        self.best_ahead, self.knows_best = 0.0, False
 
     def configure(self, options: Options) -> None:
         Agent.configure(self, options)
@@ -67,7 +69,8 @@ class QLearner(Agent):
 
     def learn(self, reward: float, discount: float, row: int, legal: bytes, action: int, epsilon: float) -> None:
         """The decision in effect earned `reward` and led to `row`. `action` is SARSA's choice there, or -1."""
-        table, cell = self.table, self.cell
+        table = self.table
+        cell = self.cell
         if not row:
             future_value = 0.0
         elif not self.on_policy:
@@ -77,10 +80,14 @@ class QLearner(Agent):
         else:
             future_value = table.expected_value(row, legal, epsilon)
 
-        alpha = self.alpha.at(self.core.decisions, table.visits[cell])
+        alpha = self.alpha.end if self.alpha.fixed else self.alpha.at(self.core.decisions, table.visits[cell])
         late_reward = self.expected_late(alpha) if table.late else 0.0
         value_before = table.q[cell]
         self.td_error = update(table, cell, reward + late_reward, discount, future_value, alpha)
+
+        # Unless that row has just changed, the next choice need not look for its best value again.
+        elsewhere = not 0 <= cell - row * table.width < table.width
+        self.best_ahead, self.knows_best = future_value, self.one_step and elsewhere and not table.late
 
         if self.traces is not None:
             self.traces.spread(table, cell, self.td_error, discount, self.alpha)

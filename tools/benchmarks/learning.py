@@ -15,6 +15,7 @@ from tools.tasks import shooter
 from tools.tasks.docking import Docking
 
 SEEDS = range(2000, 2005)
+MANY = range(2000, 2015)  # for the quick tasks
 
 
 def steps_to(goal, name, kind, most, every, seed, **settings):
@@ -73,14 +74,14 @@ def final(make_env, kind, steps, seeds=SEEDS[:3], **settings):
 
 
 PARTS = {
-    "cartpole": partial(race, 475, "CartPole-v1", brain.DQN, 20_000, 250),
-    "acrobot": partial(race, -100, "Acrobot-v1", brain.DQN, 20_000, 500),
-    "mountaincar": partial(race, -130, "MountainCar-v0", brain.DQN, 20_000, 500),
+    "cartpole": partial(race, 475, "CartPole-v1", brain.DQN, 20_000, 250, MANY),
+    "acrobot": partial(race, -100, "Acrobot-v1", brain.DQN, 20_000, 500, MANY),
+    "mountaincar": partial(race, -130, "MountainCar-v0", brain.DQN, 20_000, 500, MANY),
     "lander": partial(race, 200, "LunarLander-v3", brain.DQN, 100_000, 2500),
     "shooter": partial(shoot, brain.DQN),
     "steady": partial(final, partial(gymnasium.make, "CartPole-v1"), brain.DQN, 30_000),
     "docking": partial(final, Docking, brain.DQN, 20_000),
-    "pendulum": partial(race, -200, "Pendulum-v1", brain.ActorCritic, 10_000, 250),
+    "pendulum": partial(race, -200, "Pendulum-v1", brain.ActorCritic, 10_000, 250, MANY),
     "td3": partial(race, -200, "Pendulum-v1", brain.ActorCritic, 10_000, 250, algorithm="td3"),
     "ddpg": partial(race, -200, "Pendulum-v1", brain.ActorCritic, 10_000, 250, algorithm="ddpg"),
     "smooth-lander": partial(race, 200, "LunarLanderContinuous-v3", brain.ActorCritic, 100_000, 2500),

@@ -82,7 +82,10 @@ def settling(seeds=SEEDS):
                 skills += [difficulty.skill] * (number in (14, 114))
             wins.append(np.mean(won[15:]))
         early, late = np.round(skills[::2], 2), np.round(skills[1::2], 2)
-        print(f"{name}: skill {early} after 15 rounds, {late} after 115; share of wins between {np.round(wins, 2)}", flush=True)
+        print(
+            f"{name}: skill {early} after 15 rounds, {late} after 115; share of wins between {np.round(wins, 2)}",
+            flush=True,
+        )
 
 
 def frames(kind, crowd, size=200, count=1200):

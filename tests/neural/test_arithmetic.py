@@ -122,3 +122,9 @@ def test_train_every(every, steps):
     for _ in range(164):  # training starts with the 64th transition
         npc.tick([0], 1)
     assert npc.policy.trainer.steps == steps
+
+
+def test_only_the_steps_of_a_range_share_what_they_learn():
+    heads = Heads(Actions({"move": 2, "aim": Range(0, 1, steps=3), "fire": bool}))
+    shared = heads.shared(heads.weights(np.array([[2], [5], [6]])))
+    assert 3 * shared[:, 0] == pytest.approx([3, 0, 1, 0, 0.4, 1, 1, 0])

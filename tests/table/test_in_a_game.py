@@ -43,6 +43,13 @@ def test_it_leaves_a_script_only_where_it_is_wrong_under_noise_as_large_as_the_g
     assert {state: npc.policy.best(state) for state in right} == right
 
 
+def test_luck_is_no_reason_to_leave_a_script():
+    rng, npc = random.Random(0), OnlineController(QTable(3, gamma=0, seed=0))
+    for _ in range(20_000):
+        npc.tick(rng.randrange(20), rng.gauss(0, 1), suggest=0)
+    assert {npc.policy.best(state) for state in range(20)} == {0}
+
+
 def test_a_careful_snake_lives_far_longer():
     def eaten(careful):
         npc = OnlineController(QTable(snake.ACTIONS, snake.FEATURES, seed=0), careful=careful)

@@ -55,11 +55,12 @@ def windows(wheel):
     wine = {
         "WINEPREFIX": str(Path("prefix").absolute()),
         "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "mscoree,mshtml=;ucrtbase=n",  # Wine's own C runtime lacks functions that NumPy calls
+        "WINEDLLOVERRIDES": "mscoree,mshtml=",
         "WINEPATH": "Z:" + str(Path("win/Library/bin").absolute()).replace("/", "\\"),
     }
     run("wineboot", "-i", **wine)
     run("wine", "winecfg", "-v", "win10", **wine)
+    wine["WINEDLLOVERRIDES"] += ";ucrtbase=n"  # Wine's own C runtime lacks functions that NumPy calls
     game = run("wine", "win/python.exe", "game.py", **wine)
     return game, run("wine", "win/python.exe", "-m", "pytest", "-q", "-n0", *CORE, "tests/cli", **wine)
 

@@ -51,6 +51,7 @@ def windows(wheel):
     run(
         "uv", "pip", "install", "-q", "--python-platform", "x86_64-pc-windows-msvc", "--python-version", "3.11",
         "--only-binary", ":all:", "--target", "win/Lib/site-packages", *packages,
+        "pydantic==2.5.3",  # the commands import it, and later ones do not load under Wine 8
     )  # fmt: skip
     wine = {
         "WINEPREFIX": str(Path("prefix").absolute()),

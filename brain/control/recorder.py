@@ -89,12 +89,13 @@ class _Writer:
         if self._features is not None:
             state = [label(value) for value in self._features.senses(self._features.ordered(state)).values()]
         logged = plain(state)
-        json.dumps(logged)  # bytes are refused before the controller has changed
+        if not isinstance(logged, (int, str)):
+            json.dumps(logged)  # bytes are refused before the controller has changed
         return NONE if logged is None else logged
 
     def hear(self, transition: Transition, intervals: float) -> None:
         row = self._row(transition, transition.reward)
-        row |= {"intervals": intervals, "next_state": transition.next_state, "done": transition.next_legal is None}
+        row.update(intervals=intervals, next_state=transition.next_state, done=transition.next_legal is None)
         for name, mask in ("legal", transition.legal), ("next_legal", transition.next_legal):
             if mask is not None and 0 in mask:
                 row[name] = [bool(free) for free in mask]

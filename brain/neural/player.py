@@ -73,7 +73,8 @@ class Player:
         rows = [
             each[:, 0].swapaxes(1, 2).reshape(len(padded) * chunk, each.shape[2]) for each in (urges, amounts, outputs)
         ]
-        outlooks = list(map(Outlook, vectors.tolist(), *[each.tolist() for each in rows]))
+        lists = [each.tolist() if each.size else [[]] * count for each in rows]  # fewer lists to collect
+        outlooks = list(map(Outlook, vectors.tolist(), *lists))
         outlooks.reverse()
         return outlooks
 

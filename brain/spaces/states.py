@@ -36,6 +36,14 @@ def leaves(state: object, name: str = "", depth: int = 0) -> Iterator[tuple[str,
         yield name, state
 
 
+def _nested(board: np.ndarray) -> Plain:
+    """As tuples, an axis at a time. Going cell by cell would take longer than the rest of a tick."""
+    parts = board.ravel().tolist()
+    for size in reversed(board.shape[1:]):
+        parts = list(zip(*[iter(parts)] * size, strict=True))
+    return tuple(parts)
+
+
 def plain(value: object, name: str = "a state", depth: int = 0) -> Plain:
     """`value` made of None, bools, numbers, strings, bytes and tuples alone."""
     if type(value) in _EXACT:
@@ -50,6 +58,13 @@ def plain(value: object, name: str = "a state", depth: int = 0) -> Plain:
         if value != value:
             raise ValueError(f"{name} must not hold NaN, which equals nothing. Use None for 'no value'.")
         return float(value)
+    if (
+        isinstance(value, np.ndarray)
+        and value.dtype.kind in "biu"
+        and value.size
+        and 0 < value.ndim <= MAX_DEPTH - depth
+    ):
+        return _nested(value)
     if isinstance(value, (np.ndarray, np.generic)):
         return plain(value.tolist(), name, depth)
     if isinstance(value, int):

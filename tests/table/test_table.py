@@ -67,6 +67,12 @@ def test_features_may_span_more_states_than_an_integer_holds():
     assert brain.from_bytes(policy.to_bytes()).values([2] * 50).tolist() == [1, 2]
 
 
+def test_a_board_is_its_nested_tuples():
+    policy = brain.QTable(1)
+    policy.assign(np.arange(12, dtype=np.int8).reshape(2, 3, 2), [1])
+    assert policy.states() == [(((0, 1), (2, 3), (4, 5)), ((6, 7), (8, 9), (10, 11)))]
+
+
 def test_numpy_states_equal_plain_ones():
     policy = QTable(2)
     policy.assign((np.int64(1), np.array([2.5, 3])), [1, 2])

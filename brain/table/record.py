@@ -55,7 +55,7 @@ def unpack_table(table: Store, record: Record) -> None:
     values = array(record["values"], "<f8", len(keys), table.width)
     visits = array(record["visits"], "<i8", len(keys), table.width)
     require(within(values, -_LARGEST, _LARGEST), "a value is not finite")
-    require(within(visits, 0, 2**62), "a visit count is out of range")
+    require(within(visits, 0, _COUNTLESS // 2), "a visit count is out of range")
     if "known" in record:
         known = np.unpackbits(array(record["known"], "u1", (values.size + 7) // 8), count=values.size)
         table.fill(keys, values, visits, known.reshape(values.shape))

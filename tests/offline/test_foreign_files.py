@@ -89,6 +89,11 @@ def test_tables(file, text, options, expected):
         assert f"--{next(iter(options))}" in str(error)
 
 
+def test_a_table_with_no_values_is_refused(file):
+    with pytest.raises(ValueError, match="cannot import"):
+        brain.import_table(file('{"hall": {}}'))
+
+
 def test_an_npz_and_what_inspect_says_of_it(tmp_path):
     np.savez(tmp_path / "q.npz", q=[[1, 2], [4, 3]])
     policy = brain.import_table(tmp_path / "q.npz")

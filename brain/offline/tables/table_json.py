@@ -58,7 +58,7 @@ def from_nested(text: str, state: StateColumns, outer: Outer | None, actions: Se
     if all(isinstance(row, dict) for row in rows):
         outers = [key for key, row in zip(keys, rows, strict=True) for _ in row]
         inners = _names([name for row in rows for name in row], printed)
-        if outer is None and not printed and all(row.keys() == rows[0].keys() for row in rows):
+        if outer is None and inners and not printed and all(row.keys() == rows[0].keys() for row in rows):
             outer = _outer(keys, inners[: len(rows[0])], actions, terse='": ' not in text)
         values = [value for row in rows for value in row.values()]
         return from_triples(inners, outers, values) if outer == "actions" else from_triples(outers, inners, values)

@@ -73,7 +73,7 @@ class Player:
         rows = [
             each[:, 0].swapaxes(1, 2).reshape(len(padded) * chunk, each.shape[2]) for each in (urges, amounts, outputs)
         ]
-        lists = [each.tolist() if each.size else [[]] * count for each in rows]  # fewer lists to collect
+        lists: list[list[list[float]]] = [each.tolist() if each.size else [[]] * count for each in rows]
         outlooks = list(map(Outlook, vectors.tolist(), *lists))
         outlooks.reverse()
         return outlooks

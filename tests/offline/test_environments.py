@@ -159,9 +159,11 @@ def test_a_checkpoint_that_fails_does_not_end_the_run(tmp_path):
     assert brain.load(path).decisions == 3000
 
 
-@pytest.mark.parametrize("theirs, words", [({"brain": None}, "lacks npc-brain"), ({"numpy": "1.26"}, "has numpy 1.26")])
+@pytest.mark.parametrize("theirs, words", [({"npc-brain": None}, "lacks npc-brain"), ({"numpy": "1.2"}, "has numpy 1.2")])
 def test_a_machine_that_would_hang_a_cluster_is_named(theirs, words):
-    ours = {"brain": "0.2.0", "numpy": "2.4", "python": "3.11.7"}
-    cluster.check_versions("the worker", ours | {"python": "3.11.2"}, ours)
+    from distributed.versions import get_versions
+
+    ours = get_versions(["npc-brain"])["packages"]  # as Dask reports them
+    cluster.check_versions("the worker", ours | {"python": ours["python"] + "1"}, ours)
     with pytest.raises(ValueError, match=f"the worker {words}"):
         cluster.check_versions("the worker", ours | theirs, ours)

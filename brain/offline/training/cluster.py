@@ -10,7 +10,7 @@ from ...support.extras import needs
 T = TypeVar("T")
 
 _PATIENCE = 10  # seconds
-_PACKAGES = {"brain": "npc-brain"} | {name: name for name in ("python", "dask", "distributed", "numpy", "gymnasium")}
+PACKAGES = ["npc-brain", "python", "dask", "distributed", "numpy", "gymnasium"]
 
 
 def run(job: Callable[..., T], arguments: Sequence[Sequence[object]], scheduler: str) -> list[T]:
@@ -22,7 +22,7 @@ def run(job: Callable[..., T], arguments: Sequence[Sequence[object]], scheduler:
             client.wait_for_workers(1, timeout=_PATIENCE)
         except TimeoutError:
             raise ValueError(f"the scheduler at {scheduler} has no workers") from None
-        versions = client.get_versions(packages=["brain", "gymnasium"])
+        versions = client.get_versions(packages=[name for name in PACKAGES if name != "python"])
         machines = {"the scheduler": versions["scheduler"]}
         machines |= {f"the worker at {address}": own for address, own in versions["workers"].items()}
         for name, own in machines.items():
@@ -31,9 +31,9 @@ def run(job: Callable[..., T], arguments: Sequence[Sequence[object]], scheduler:
 
 
 def check_versions(machine: str, theirs: Mapping[str, str | None], ours: Mapping[str, str | None]) -> None:
-    for module, package in _PACKAGES.items():
-        there, here = theirs.get(module), ours.get(module)
-        places = 2 if module == "python" else None  # its patch releases pickle alike
+    for package in PACKAGES:
+        there, here = theirs.get(package), ours.get(package)
+        places = 2 if package == "python" else None  # its patch releases pickle alike
         if here is not None and (there or "").split(".")[:places] != here.split(".")[:places]:
             found = f"lacks {package}" if there is None else f"has {package} {there}"
             raise ValueError(f"{machine} {found}, and this machine has {here}; install the same there")

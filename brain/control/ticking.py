@@ -258,8 +258,7 @@ class Ticker:
             self._receipt.transition = transition
 
     def _close(self, state: object, reward: float, legal: bytes | None) -> None:
-        self._made()
-        self._core.enter()
+        self._made().enter()
         try:
             self._finish(state, None, reward, legal)
         finally:

@@ -18,7 +18,7 @@ cdef class NeuralAgent(Agent):
     @cython.locals(player=Player, outlook=Outlook, masks=list, choice=tuple, script=tuple, suggested=tuple)
     cpdef decide(self, double reward, double discount, bytes legal, forced, suggestion)
     @cython.locals(player=Player)
-    cpdef finish(self, double reward, double discount, bytes legal)
+    cpdef void finish(self, double reward, double discount, bytes legal) except *
     cpdef practise(self, double seconds)
     @cython.locals(player=Player, outlook=Outlook, epsilon=double, best=tuple, choice=tuple)
     cdef tuple choose(self, list masks)

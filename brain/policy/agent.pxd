@@ -17,5 +17,5 @@ cdef class Agent:
     cpdef void look_next(self, batch) except *
     cpdef bint is_unchanged(self) except -1
     cpdef decide(self, double reward, double discount, bytes legal, forced, suggestion)
-    cpdef finish(self, double reward, double discount, bytes legal)
+    cpdef void finish(self, double reward, double discount, bytes legal) except *
     cpdef practise(self, double seconds)

@@ -31,6 +31,7 @@ class Part:
         self.count = len(self.members)
         self.indexes = {member: index for index, member in enumerate(self.members)}
         self.everything = b"\1" * self.count
+        self.scratch = bytearray(self.count)  # a new one for each mask would cost as much as the rest of the tick
 
     def read_members(self, kind: object) -> tuple[Plain, ...]:
         noun = "actions" if self.name is None else f"choices of {self.title}"
@@ -106,10 +107,11 @@ class Part:
                 f"{self.noun()}={show(legal)} looks like a mask, but 0 and 1 could be actions. "
                 "Pass booleans, as in [True, False], or list the legal actions themselves."
             )
-        mask = bytearray(self.count)
+        for at in range(self.count):
+            self.scratch[at] = 0
         for entry in legal:
-            mask[self.index(entry)] = 1
-        return bytes(mask)
+            self.scratch[self.index(entry)] = 1
+        return bytes(self.scratch)
 
     def is_mask_of_numbers(self, legal: list[Plain]) -> bool:
         for entry in legal:

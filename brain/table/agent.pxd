@@ -32,12 +32,15 @@ cdef class TableAgent(QLearner):
     @cython.locals(ahead=Evidence)
     cdef int move_evidence(self, double reward, double discount, Py_ssize_t row, bytes legal, suggestion) except -1
     @cython.locals(row=Py_ssize_t, mask=bytes)
-    cpdef finish(self, double reward, double discount, bytes legal)
+    cpdef void finish(self, double reward, double discount, bytes legal) except *
     @cython.locals(roll=double)
     @cython.final
     cdef inline Py_ssize_t choose(self, Py_ssize_t row, bytes legal, double epsilon) except -1
     @cython.locals(table=Store, action=Py_ssize_t, untried=bytes)
     cdef Py_ssize_t choose_with(self, double roll, Py_ssize_t row, bytes legal, double epsilon) except -1
+    @cython.locals(best=double)
+    @cython.final
+    cdef inline Py_ssize_t choose_best(self, Py_ssize_t row, bytes legal, double roll) except -1
     @cython.locals(table=Store, considered=bytes, action=Py_ssize_t)
     cdef Py_ssize_t choose_by_skill(self, Py_ssize_t row, bytes legal, double roll) except -1
     @cython.locals(table=Store, mask=bytearray, action=Py_ssize_t, cell=Py_ssize_t)

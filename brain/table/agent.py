@@ -132,9 +132,8 @@ class TableAgent(QLearner):
     def choose(self, row: int, legal: bytes, epsilon: float) -> int:
         # One random number serves twice: whether to explore and, stretched back to [0, 1), which action.
         roll = 0.0 if self.first_tie and self.skill == 1 else self.stream.roll()
-        if self.knows_best and roll >= epsilon and self.skill == 1:  # a shortcut for the usual case
-            self.why = _BEST if self.row else _UNSEEN
-            return self.table.choose_by(self.best_ahead, row, legal, 1.0, (roll - epsilon) / (1 - epsilon))
+        if roll >= epsilon and self.skill == 1 and not self.planning:  # a shortcut for the usual case
+            return self.choose_best(row, legal, (roll - epsilon) / (1 - epsilon))
         return self.choose_with(roll, row, legal, epsilon)
 
     def choose_with(self, roll: float, row: int, legal: bytes, epsilon: float) -> int:
@@ -151,13 +150,17 @@ class TableAgent(QLearner):
             roll = self.stream.roll()
         else:
             roll = (roll - epsilon) / (1 - epsilon)
+        return self.choose_by_skill(row, legal, roll) if self.skill < 1 else self.choose_best(row, legal, roll)
+
+    def choose_best(self, row: int, legal: bytes, roll: float) -> int:
         self.why = _BEST if self.row else _UNSEEN
-        if self.skill < 1:
-            return self.choose_by_skill(row, legal, roll)
-        return table.choose(row, legal, 1.0, roll) if self.learns else table.choose_known(row, legal, 1.0, roll)
+        if not self.learns:
+            return self.table.choose_known(row, legal, roll)
+        best = self.best_ahead if self.knows_best else self.table.best_value(row, legal)
+        return self.table.choose_by(best, row, legal, 1.0, roll)
 
     def choose_by_skill(self, row: int, legal: bytes, roll: float) -> int:
-        table = self.table
+        table, self.why = self.table, _BEST if self.row else _UNSEEN
         considered = legal if self.learns else table.among_known(row, legal)
         action = table.choose(row, considered if self.skill else legal, self.skill, roll)
         if not considered[action] or table.q[row * table.width + action] < table.best_value(row, considered):

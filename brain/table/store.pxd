@@ -33,7 +33,7 @@ cdef class Store(Values):
     @cython.locals(start=Py_ssize_t, tried=Py_ssize_t, untried=Py_ssize_t, action=Py_ssize_t, mask=bytearray)
     cdef bytes among_known(self, Py_ssize_t row, bytes legal)
     @cython.locals(action=Py_ssize_t)
-    cdef Py_ssize_t choose_known(self, Py_ssize_t row, bytes legal, double skill, double roll) except -1
+    cdef Py_ssize_t choose_known(self, Py_ssize_t row, bytes legal, double roll) except -1
     @cython.locals(usual=Evidence, evidence=Evidence)
     cdef Evidence habit(self, Py_ssize_t row, bytes legal)
     @cython.locals(usual=Evidence)

@@ -101,13 +101,12 @@ class Store(Values):
             mask[action] = legal[action] & self.known[start + action]
         return bytes(mask)
 
-    def choose_known(self, row: int, legal: bytes, skill: float, roll: float) -> int:
-        """`choose`, for play that will not explore: an untried action's value is only a guess."""
-        if skill == 1:  # the usual case, spared the mask: the best is known, and ties with no untried one
-            action = self.choose(row, legal, skill, roll)
-            if self.known[row * self.width + action] and self.q[row * self.width + action] != self.initial:
-                return action
-        return self.choose(row, self.among_known(row, legal) if skill else legal, skill, roll)
+    def choose_known(self, row: int, legal: bytes, roll: float) -> int:
+        """One of the best, for play that will not explore: an untried action's value is only a guess."""
+        action = self.choose_by(self.best_value(row, legal), row, legal, 1.0, roll)
+        if self.known[row * self.width + action] and self.q[row * self.width + action] != self.initial:
+            return action  # the usual case, spared the mask: it is known, and ties with no untried one
+        return self.choose(row, self.among_known(row, legal), 1.0, roll)
 
     def habit(self, row: int, legal: bytes) -> Evidence | None:
         """The evidence on the legal action that has been suggested most in this state."""
@@ -119,7 +118,7 @@ class Store(Values):
 
     def best(self, row: int, legal: bytes) -> int:
         usual = self.habit(row, legal) if self.evidence else None
-        return self.choose_known(row, legal, 1.0, 0.0) if usual is None else usual.verdict(legal, self.noise)
+        return self.choose_known(row, legal, 0.0) if usual is None else usual.verdict(legal, self.noise)
 
     def best_action(self, state: object, legal: object) -> Action:
         return self.members[self.best(self.find(state), self.mask(self.core.actions.mask(legal)))]

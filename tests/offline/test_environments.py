@@ -159,7 +159,9 @@ def test_a_checkpoint_that_fails_does_not_end_the_run(tmp_path):
     assert brain.load(path).decisions == 3000
 
 
-@pytest.mark.parametrize("theirs, words", [({"npc-brain": None}, "lacks npc-brain"), ({"numpy": "1.2"}, "has numpy 1.2")])
+@pytest.mark.parametrize(
+    "theirs, words", [({"npc-brain": None}, "lacks npc-brain"), ({"numpy": "1.2"}, "has numpy 1.2")]
+)
 def test_a_machine_that_would_hang_a_cluster_is_named(theirs, words):
     from distributed.versions import get_versions
 

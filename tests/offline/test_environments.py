@@ -134,6 +134,28 @@ def test_a_parallel_game_goes_by_who_is_alive(rewards, returns):
     assert [history.returns for history in histories.values()] == [[returns[0]] * 5, [returns[1]] * 5]
 
 
+def test_rewards_during_openings_count():
+    class Solitaire:
+        """Three turns, each of which pays 1."""
+
+        possible_agents = ("a",)
+
+        def reset(self, seed=None):
+            self.moves = 0
+
+        def agent_iter(self):
+            return iter("aaaa")
+
+        def last(self):
+            return 0, min(self.moves, 1), self.moves == 3, False, {"action_mask": [1, 1]}
+
+        def step(self, action):
+            self.moves += 1
+
+    history = brain.self_play([OfflineController(QTable(2))], Solitaire(), steps=30, seed=0, openings=1)["a"]
+    assert set(history.returns) == {3} and min(history.lengths) < 2
+
+
 def test_self_play_checks_action_counts():
     with pytest.raises(ValueError, match=r"agent 'b'.*3 actions"):
         brain.self_play([OfflineController(QTable(count)) for count in (2, 3)], Race({}), steps=1)

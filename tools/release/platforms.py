@@ -15,9 +15,9 @@ CORE = ["tests/control", "tests/files", "tests/policy", "tests/spaces", "tests/t
 NODE = """
 const { loadPyodide } = require("pyodide");
 loadPyodide().then((python) => {
-  python.FS.mkdir("/work");
-  python.FS.mount(python.FS.filesystems.NODEFS, { root: "." }, "/work");
-  python.runPython("import os, sys; os.chdir('/work'); sys.path.insert(0, '/work/browser')");
+  python.FS.mkdir("/game");
+  python.FS.mount(python.FS.filesystems.NODEFS, { root: "." }, "/game");
+  python.runPython("import os, sys; os.chdir('/game'); sys.path.insert(0, '/game/browser')");
   process.exitCode = python.runPython(process.argv[2]) || 0;
 });
 """

@@ -31,7 +31,7 @@ class NeuralAgent(Agent):
         self.suggestion: Choice | None = None
         self.legal, self.value = self.core.actions.everything, 0.0
         self.before = -1  # the transition whose return goes on through it
-        self.time = 0.0
+        self.time = self.trainer.clock.now  # so that a run saved between episodes trains on the same frames
 
     def configure(self, options: Options) -> None:
         for name, given, allowed, instead in (

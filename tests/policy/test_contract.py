@@ -271,6 +271,15 @@ def test_a_game_saved_on_any_frame_goes_on_exactly(setup, make, way):
     assert whole(twin).policy.to_bytes() == whole(npc).policy.to_bytes()
 
 
+def test_between_episodes_the_policy_is_enough_to_go_on_exactly(setup, make):
+    npc = make(setup.policy())
+    wander(npc, setup, random.Random(0), 257)
+    npc.end()
+    twin = make(brain.from_bytes(whole(npc).policy.to_bytes()))
+    assert wander(twin, setup, random.Random(1), 100) == wander(npc, setup, random.Random(1), 100)
+    assert whole(twin).policy.to_bytes() == whole(npc).policy.to_bytes()
+
+
 def test_a_damaged_or_foreign_snapshot_is_refused(setup, make):
     npc = make(setup.policy())
     wander(npc, setup, random.Random(0), 30)

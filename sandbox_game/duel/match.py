@@ -8,6 +8,7 @@ import random
 from . import players
 from .opponent import Opponent
 from .rules import EXCHANGE, Fight
+from .training import sparring
 
 IMPACT = 0.25  # how far into an exchange the blow lands
 _BETWEEN_ROUNDS = 4  # exchanges' worth of time
@@ -53,6 +54,4 @@ class Match:
         """One exchange with the stand-in."""
         assert self.stand_in is not None
         habit = players.HABITS[self.stand_in]
-        if self.fight.over:
-            self.fight.next_round()
-        self.results.append(self.opponent.exchange(self.fight, lambda: players.move(habit, self.fight, self._rng)))
+        self.results.append(next(sparring(self.opponent, self.fight, habit, self._rng)))

@@ -150,7 +150,7 @@ class _Layer:
 
 class Canvas:
     def __init__(self) -> None:
-        self._layers = [_Layer() for _ in range(4)]
+        self._layers = _Layer(), _Layer(), _Layer()
         self._layer = 0
         self._scale, self._left, self._top = 1.0, 0.0, float(theme.HEIGHT)
         self.mouse = -1.0, -1.0

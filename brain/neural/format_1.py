@@ -26,7 +26,7 @@ def upgraded(old: Record, inputs: int, heads: Heads) -> Record:
 
     critic = {"weights": raw(widened(array(old["weights"], "<f4", 1, weight_count(sizes))), "<f4"), "vectors": None}
     if training is not None:
-        sums = [[1], [1], [10], [1000]]  # Adam's averages are now kept as sums
+        sums = [[1], [1], [10], [1000]]  # format 2 keeps Adam's averages as sums
         vectors = widened(array(training["vectors"], "<f4", 4, weight_count(sizes))) * sums
         critic |= {"vectors": raw(vectors, "<f4"), "steps": training["adam_steps"]}
         training = _training(training, Replay(settings.memory, inputs, heads), inputs, actions)

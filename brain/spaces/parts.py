@@ -8,7 +8,7 @@ from numbers import Integral
 
 import numpy as np
 
-from ..support.checks import MAX_ACTIONS, number, options, show, whole
+from ..support.checks import MAX_CHOICES, number, options, show, whole
 from .ranges import Range
 from .states import Plain, distinct
 
@@ -36,8 +36,8 @@ class Part:
     def read_members(self, kind: object) -> tuple[Plain, ...]:
         noun = "actions" if self.name is None else f"choices of {self.title}"
         if isinstance(kind, Integral):
-            kind = range(whole(kind, f"the number of {noun}", 1, MAX_ACTIONS))
-        members = distinct(list(kind) if isinstance(kind, Range) else kind, noun, MAX_ACTIONS)
+            kind = range(whole(kind, f"the number of {noun}", 1, MAX_CHOICES))
+        members = distinct(list(kind) if isinstance(kind, Range) else kind, noun, MAX_CHOICES)
         if {type(member) for member in members} & {bool, type(None)}:
             raise TypeError(
                 f"{noun} must be names or numbers, got {show(kind)}: None would read as no forced action, and "

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 MAX_STATES = 10_000_000
-MAX_ACTIONS = 4096
+MAX_ACTIONS = 4096  # a table's columns, and a Range's steps
+MAX_CHOICES = 65_536  # in one part; a network has an output for each
 MAX_LEVELS = 1_000_000  # bins or categories in one feature
 MAX_DEPTH = 16
 MAX_FILE_BYTES = 2**31

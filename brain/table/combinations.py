@@ -18,8 +18,8 @@ class Combinations:
         self.sizes = [part.count for part in actions.parts]
         if math.prod(self.sizes) > MAX_ACTIONS:
             raise ValueError(
-                f"a table keeps a value for each of the parts' {math.prod(self.sizes):,} combinations, and holds at "
-                f"most {MAX_ACTIONS:,}. Use fewer choices, or a DQN, whose cost is the parts' sum."
+                f"a table keeps a value for each action, or combination of parts, and holds at most {MAX_ACTIONS:,}; "
+                f"got {math.prod(self.sizes):,}. Use fewer choices, or a DQN, whose cost is the parts' sum."
             )
         self.members: tuple[Action, ...] = tuple(map(actions.join, product(*(part.members for part in actions.parts))))
         self.columns = {action: column for column, action in enumerate(self.members)}

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgpack
 import numpy as np
 
-from ..support.checks import MAX_FILE_BYTES, Record
+from ..support.checks import MAX_FILE_BYTES, Record, show, whole
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -41,6 +42,8 @@ def unseal(data: bytes) -> Record:
         raise PolicyFileError(f"it is truncated: {len(body):,} of {length:,} bytes are there")
     if len(body) > length or zlib.crc32(body) != checksum:
         raise PolicyFileError("it is damaged: the checksum does not match")
+    # Room is made for a list before it is read, so first see that each holds as much as it claims.
+    msgpack.Unpacker(io.BytesIO(body), max_buffer_size=MAX_FILE_BYTES - 1).skip()
     record: Record = msgpack.unpackb(body, use_list=False, ext_hook=_unpack_other, unicode_errors="surrogatepass")
     return record
 
@@ -52,7 +55,7 @@ def reading(name: str) -> Iterator[None]:
         yield
     except PolicyFileError as error:
         raise PolicyFileError(f"cannot load {name}: {error}") from None
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, msgpack.UnpackException) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error) or "it cannot be unpacked"
         raise PolicyFileError(f"cannot load {name}: it is damaged: {cause}") from None
 
@@ -82,6 +85,18 @@ def raw(array: ArrayLike, dtype: str) -> memoryview:
 def array(data: bytes, dtype: str, *shape: int) -> np.ndarray:
     """A stored array. Its bytes must all be there, so a small file cannot ask for much memory."""
     return np.frombuffer(data, dtype).reshape(shape)
+
+
+def listed(value: object, name: str) -> Sequence[Any]:
+    """A stored list. Text or a map would iterate too, and a number may be taken for a length."""
+    if not isinstance(value, (tuple, list)):
+        raise ValueError(f"{name} must be a list, got {show(value)}")
+    return value
+
+
+def counter(value: object, name: str) -> int:
+    """A stored count that play goes on raising. One at the limit is lowered, so that the next save opens too."""
+    return min(whole(value, name), 2**61)
 
 
 def within(numbers: np.ndarray, low: float, high: float) -> bool:

@@ -121,9 +121,10 @@ class Policy(Generic[A]):
     def unpack(cls, record: Record, actions: ActionsGiven, features: Kinds | None) -> Policy[A]:
         """The policy in a file's record, which may be a stranger's."""
         policy = cls._unpack(record, actions, features)
-        policy.core.decisions = whole(record["decisions"], "decisions")
+        policy.core.decisions = envelope.counter(record["decisions"], "decisions")
         policy.core.stream.restore(record["random"])
-        policy.curve = tuple((whole(at, "a step"), number(mean, "a return")) for at, mean in record["curve"])
+        curve = envelope.listed(record["curve"], "its curve")
+        policy.curve = tuple((whole(at, "a step"), number(mean, "a return")) for at, mean in curve)
         return policy
 
     def blank(self, actions: ActionsGiven, features: Kinds | None, gamma: float, seed: int | None = None) -> Policy[A]:

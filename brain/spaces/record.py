@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from ..support.checks import MAX_LEVELS, Record, number, whole
+from ..support.checks import MAX_CHOICES, MAX_LEVELS, Record, number, whole
 from .actions import Actions, ActionsGiven
 from .bins import Bins
 from .features import Features
 from .parts import Part
 from .ranges import Range
-from .states import Plain, label
+from .states import Plain, distinct, label
 
 
 def pack_actions(actions: Actions) -> Plain:
@@ -27,14 +27,17 @@ def _pack_part(part: Part) -> Record:
 
 def unpack_actions(packed: Plain) -> ActionsGiven:
     if not isinstance(packed, Mapping):
-        return tuple(packed)
-    kinds = {}
+        return distinct(packed, "actions", MAX_CHOICES)
+    kinds: dict[Plain, Plain] = {}
     for part in packed["parts"]:
         if part["name"] in kinds:
             raise ValueError("a part stands twice")
-        stepped = "steps" in part
-        kinds[part["name"]] = Range(part["low"], part["high"], part["steps"]) if stepped else part.get("choices", bool)
-    return kinds[None] if list(kinds) == [None] else kinds
+        if "steps" in part:
+            kinds[part["name"]] = Range(part["low"], part["high"], part["steps"])
+        else:  # a list, and never a count: a few bytes must not ask for many choices
+            kinds[part["name"]] = distinct(part["choices"], "choices", MAX_CHOICES) if "choices" in part else bool
+    actions: ActionsGiven = kinds[None] if list(kinds) == [None] else kinds
+    return actions
 
 
 def pack_features(features: Features | None) -> list[Record] | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..files.envelope import array, raw, require, within
+from ..files.envelope import array, counter, listed, raw, require, within
 from ..spaces.features import Features
 from ..spaces.states import Plain, plain
 from ..support.checks import MAX_DEPTH, Record, number, whole
@@ -13,11 +13,13 @@ from .late_rewards import LateReward
 from .planning import Model
 from .store import Store
 
-_LARGEST = 1e250  # values are sums of rewards, and spreads are sums of their squares
+_LARGEST = 1e120  # of a value, which is a sum of rewards
+_LARGEST_SQUARE = 1e250
 _COUNTLESS = 2**53
+_ROOMY = 2**51  # a count near its limit is lowered to this, so that play cannot take it past
 # The columns of a model's cells that are checked or read here.
 _COUNT, _REWARD_SPREAD, _LATE_REWARD, _PRIOR_SHARE, _CELL_COLUMNS = 0, 2, 3, 6, 7
-_SUMS = 5  # per action of a piece of evidence
+_SUMS, _TOTALS = 5, [1, 3]  # per action of a piece of evidence; and those that sum values, not their squares
 
 
 def pack_table(table: Store, slim: bool) -> Record:
@@ -46,7 +48,7 @@ def pack_table(table: Store, slim: bool) -> Record:
 def unpack_table(table: Store, record: Record) -> None:
     features = table.index.features
     if features is None:
-        keys = list(record["states"])
+        keys = list(listed(record["states"], "states"))
         _check_plain(keys)
     else:
         levels = array(record["states"], _level_type(features), -1, features.count)
@@ -56,13 +58,15 @@ def unpack_table(table: Store, record: Record) -> None:
     visits = array(record["visits"], "<i8", len(keys), table.width)
     require(within(values, -_LARGEST, _LARGEST), "a value is not finite")
     require(within(visits, 0, _COUNTLESS // 2), "a visit count is out of range")
+    visits = np.minimum(visits, _ROOMY) if visits.max(initial=0) > _ROOMY else visits
     if "known" in record:
         known = np.unpackbits(array(record["known"], "u1", (values.size + 7) // 8), count=values.size)
         table.fill(keys, values, visits, known.reshape(values.shape))
         _unpack_late(table, array(record["late"], "<f8", -1, 5))
         _unpack_evidence(table, array(record["suggestions"], "<f8", -1, 6), record["evidence"])
-        table.noise = min(abs(number(record["noise"][0], "noise")), _LARGEST)
-        table.noise_count = whole(record["noise"][1], "noise")
+        noise, noise_count = listed(record["noise"], "noise")
+        table.noise = min(abs(number(noise, "noise")), _LARGEST_SQUARE)
+        table.noise_count = counter(noise_count, "the count of noise")
     else:  # a file from 0.1: a row that nobody visited, but that has moved, was assigned or imported whole
         moved = values != table.initial
         given = moved.any(axis=1, keepdims=True) & ~visits.any(axis=1, keepdims=True)
@@ -84,7 +88,7 @@ def _unpack_late(table: Store, late: np.ndarray) -> None:
     ]
     require(sound, "a late reward has a number out of range")
     for cell, settled, mean, weight, delay in late.tolist():
-        table.late[int(cell)] = LateReward(mean, weight, int(settled), delay)
+        table.late[int(cell)] = LateReward(mean, weight, min(int(settled), _ROOMY), delay)
 
 
 def _unpack_evidence(table: Store, heads: np.ndarray, packed_sums: bytes) -> None:
@@ -94,13 +98,14 @@ def _unpack_evidence(table: Store, heads: np.ndarray, packed_sums: bytes) -> Non
         within(heads[:, 1], 0, table.width - 1),
         within(heads[:, 2:4], 0, _COUNTLESS),
         within(heads[:, 4:], -_LARGEST, _LARGEST),
-        within(sums, -_LARGEST, _LARGEST),
+        within(sums, -_LARGEST_SQUARE, _LARGEST_SQUARE),
         within(sums[:, ::_SUMS], 0, _COUNTLESS),
+        within(sums.reshape(-1, _SUMS)[:, _TOTALS], -_LARGEST, _LARGEST),
     ]
     require(sound, "a suggestion has a number out of range")
     for (row, suggestion, runs, *numbers), own in zip(heads.tolist(), sums, strict=True):
         evidence = Evidence(int(suggestion), table.width)
-        evidence.runs = int(runs)
+        evidence.runs = min(int(runs), _ROOMY)
         evidence.times, evidence.value, evidence.baseline = numbers
         np.asarray(evidence.sums)[:] = own
         table.evidence.setdefault(int(row), []).append(evidence)
@@ -161,12 +166,12 @@ def _unpack_model(table: Store, packed: Record) -> Model:
             within(next_rows, 0, rows - 1),
             within(weights, 0, 2**62),
             within(discounts, 0, 1),
-            within(columns, -_LARGEST, _LARGEST),
-            within(columns[:, _REWARD_SPREAD], 0, _LARGEST),
+            within(np.delete(columns, _REWARD_SPREAD, axis=1), -_LARGEST, _LARGEST),
+            within(columns[:, _REWARD_SPREAD], 0, _LARGEST_SQUARE),
             within(columns[:, _PRIOR_SHARE], 0, 1),
             within(order, 1, count),
             within(queue, 0, rows - 1),
-            within(urgency, 0, _LARGEST),
+            within(urgency, 0, _LARGEST_SQUARE),
         ],
         "its model has a number out of range",
     )

@@ -20,5 +20,5 @@ cdef class Evidence:
     cdef double variance(self, Py_ssize_t action, double noise) except -1
     @cython.locals(script=Py_ssize_t, chosen=Py_ssize_t, action=Py_ssize_t, surest=double, variance=double,
                    error=double, gain=double)
-    cdef Py_ssize_t verdict(self, bytes legal, double noise) except -1
+    cpdef Py_ssize_t verdict(self, bytes legal, double noise) except -1
     cdef double chance(self, Py_ssize_t action, Py_ssize_t preferred, double noise) except -1

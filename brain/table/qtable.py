@@ -150,8 +150,7 @@ class QTable(Policy[A]):
         return QTable(actions, features, gamma=gamma, interval=self.interval, initial=self.initial, seed=seed)
 
     def inherit(self, old: QTable[A]) -> list[str]:
-        refit.inherit(old.store, self.store)
-        return [] if old.store.model is None else ["its planning model starts afresh"]
+        return refit.inherit(old.store, self.store)
 
     def study(self, experience: Experience) -> None:
         solving.study(self.store, experience)

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import bisect
+from collections.abc import Callable
 
 import numpy as np
 
 from ..spaces.features import Feature
 from ..spaces.matching import choice_places, places
+from ..spaces.parts import Part
 from ..spaces.states import Plain
 from ..support.checks import MAX_STATES
-from .evidence import Evidence
+from .late_rewards import LateReward
+from .pooling import ColumnPairs, carry_evidence
 from .store import Store
 
 
-def inherit(source: Store, target: Store) -> None:
+def inherit(source: Store, target: Store) -> list[str]:
+    """Says what was lost."""
     keys, from_rows, to_rows = _match_states(source, target)
-    from_columns, to_columns = _match_actions(source, target)
+    columns = _match_actions(source, target)
     values, visits, known = source.matrices()
     # Where old cells fall together, their values are averaged by visits. A split cell shares its visits out.
-    pairs = np.ix_(from_rows, from_columns)
-    splits = np.outer(np.bincount(from_rows)[from_rows], np.bincount(from_columns)[from_columns])
-    cells = (to_rows[:, None] * target.width + to_columns).ravel()
+    pairs = np.ix_(from_rows, columns.old)
+    splits = np.outer(np.bincount(from_rows)[from_rows], np.bincount(columns.old)[columns.old])
+    cells = (to_rows[:, None] * target.width + columns.new).ravel()
     shares = (visits[pairs] / splits).ravel()
 
     def total(amounts: np.ndarray) -> np.ndarray:
@@ -30,44 +34,61 @@ def inherit(source: Store, target: Store) -> None:
     new_visits = total(shares)
     weights = np.where(new_visits[cells] > 0, shares, known[pairs].ravel())  # given values count alike
     weight = total(weights)
-    merged = total(values[pairs].ravel() * (weights / np.where(weight > 0, weight, 1)[cells]))
-    matrices = np.where(weight > 0, merged, target.initial), np.ceil(new_visits - 1e-9), weight > 0
+    weights = weights / np.where(weight > 0, weight, 1)[cells]
+
+    def mean(amounts: np.ndarray) -> np.ndarray:
+        return total(amounts[pairs].ravel() * weights)
+
+    # A Range's steps between the old ones start from a neighbour's value, but are not best until they are tried.
+    tried = total(weights * np.tile(columns.closest, len(from_rows))) > 0
+    new_visits = np.ceil(new_visits - 1e-9) * tried
+    matrices = np.where(weight > 0, mean(values), target.initial), new_visits, tried
     target.fill(keys, *(matrix.reshape(len(keys), target.width) for matrix in matrices))
     target.noise, target.noise_count = source.noise, source.noise_count
+    if source.late:
+        _carry_late_rewards(source, target, mean)
+    lost = [] if source.model is None else ["its planning model starts afresh"]
     if source.evidence:
-        _carry_evidence(source, target, np.column_stack([from_rows, to_rows]) + 1, from_columns, to_columns)
+        lost += carry_evidence(source, target, (np.column_stack([from_rows, to_rows]) + 1).tolist(), columns)
+    return lost
 
 
-def _carry_evidence(
-    source: Store, target: Store, rows: np.ndarray, from_columns: np.ndarray, to_columns: np.ndarray
-) -> None:
-    columns = dict(zip(from_columns.tolist()[::-1], to_columns.tolist()[::-1], strict=True))
-    for from_row, to_row in rows.tolist():
-        for old in source.evidence.get(from_row, ()):
-            if old.suggestion not in columns:
-                continue
-            own = target.evidence.setdefault(to_row, [])
-            new = next((each for each in own if each.suggestion == columns[old.suggestion]), None)
-            if new is None:
-                own.append(new := Evidence(columns[old.suggestion], target.width))
-                new.runs, new.value, new.baseline = old.runs, old.value, old.baseline
-                sums = np.asarray(old.sums).reshape(source.width, -1)
-                np.asarray(new.sums).reshape(target.width, -1)[to_columns] = sums[from_columns]
-            new.times += old.times
+def _carry_late_rewards(source: Store, target: Store, mean: Callable[[np.ndarray], np.ndarray]) -> None:
+    """The values include them, so they must still be expected. `mean` gives a number for each new cell."""
+    old = np.zeros((3, len(source.index.keys), source.width))
+    for cell, late in source.late.items():
+        old[:, cell // source.width, cell % source.width] = late.mean, late.weight, late.delay
+    means, weights, delays = (mean(numbers[1:]).tolist() for numbers in old)
+    visits = target.matrices()[1].ravel()
+    for at in np.flatnonzero(weights).tolist():
+        cell = target.width + at  # after row 0
+        target.late[cell] = LateReward(means[at], weights[at], int(visits[at]), delays[at])
 
 
-def _match_actions(source: Store, target: Store) -> tuple[np.ndarray, np.ndarray]:
-    """The pairs (old column, new column) that agree on every part that both have."""
+def _match_actions(source: Store, target: Store) -> ColumnPairs:
     old, new = source.core.actions, target.core.actions
     old_choices = np.unravel_index(np.arange(source.width), source.combinations.sizes)
     new_choices = np.unravel_index(np.arange(target.width), target.combinations.sizes)
     agree = np.ones((source.width, target.width), bool)
+    closest, added = np.ones(target.width, bool), np.zeros(target.width, np.int64)
     for now, choices in zip(new.parts, new_choices, strict=True):
         if now.name in old.names:
             place = old.names.index(now.name)
-            agree &= old_choices[place][:, None] == choice_places(old.parts[place], now)[choices]
+            found = choice_places(old.parts[place], now)
+            agree &= old_choices[place][:, None] == found[choices]
+            closest &= _closest(old.parts[place], now, found)[choices]
+        else:
+            added = added * now.count + choices
     from_columns, to_columns = np.nonzero(agree)
-    return from_columns, to_columns
+    return ColumnPairs(from_columns, to_columns, closest[to_columns], added[to_columns])
+
+
+def _closest(was: Part, now: Part, found: np.ndarray) -> np.ndarray:
+    """Whether each new choice is the closest of those that take after the same old one."""
+    if was.span is None or now.span is None:
+        return np.ones(now.count, bool)
+    gaps = np.abs(np.array(now.members) - np.array(was.members)[found])
+    return np.array([gap == gaps[found == place].min() for gap, place in zip(gaps, found, strict=True)])
 
 
 def _level_pairs(was: Feature, now: Feature) -> list[tuple[int, int]]:

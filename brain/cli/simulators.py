@@ -10,9 +10,10 @@ import brain
 
 from .printing import Gamma, Json, Output, check_output, report, table
 
-Env = Annotated[str, typer.Argument(help="A Gymnasium id, or module:factory for your own game.")]
+Env = Annotated[str, typer.Argument(help="A Gymnasium id, module:Id if a module registers it, or module:factory.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
 Network = Annotated[bool, typer.Option("--dqn", help="A neural network in place of a table.")]
+Interval = Annotated[float | None, typer.Option(help="The game seconds that one step stands for; 0.2 if not given.")]
 Choices = Annotated[str | None, typer.Option(help="Values to try, with commas between.")]
 
 
@@ -26,6 +27,7 @@ def train(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Start afresh, replacing the output file.")] = False,
     checkpoint: Annotated[float, typer.Option(help="Seconds between saves.")] = 30.0,
     gamma: Gamma = None,
+    interval: Interval = None,
     bins: Annotated[int | None, typer.Option(help="Bins for each number in a Box observation.")] = None,
     alpha: Annotated[float | None, typer.Option(help="A constant learning rate, in place of one that falls.")] = None,
     epsilon: Annotated[float | None, typer.Option(help="The chance of exploring.")] = None,
@@ -37,29 +39,32 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train in an environment: a table, or for continuous actions an ActorCritic. Stopping it saves."""
-    from ..offline.training.runs import Recipe, make_env
+    from ..offline.training.runs import Recipe, opened
 
     check_output(output)
     if resume and overwrite:
         raise ValueError("give --resume to go on, or --overwrite to start afresh, but not both")
     if not (resume or overwrite) and output.exists() and output.stat().st_size:
         raise ValueError(f"{output} exists; give --resume to go on from it, or --overwrite to replace it")
-    recipe, game = Recipe(gamma, bins, alpha, epsilon, rule, traces, planning, dqn, algorithm), make_env(env)
-    policy = brain.load(output) if resume else recipe.policy(game, seed)
-    if resume and (bins or algorithm or gamma not in (None, policy.gamma) or (dqn and policy.kind != brain.DQN.kind)):
-        raise ValueError(f"--resume keeps the kind, algorithm, gamma and bins of {output}; leave those options out")
+    recipe = Recipe(gamma, bins, alpha, epsilon, rule, traces, planning, dqn, algorithm, interval)
     steps = 200_000 if steps is None and seconds is None else steps
-    before, npc = policy.decisions, recipe.controller(policy)
-    try:
-        history = brain.pretrain(
-            npc, game, output, checkpoint=checkpoint, steps=steps, seconds=seconds, seed=seed, progress=not as_json
-        )
-    except KeyboardInterrupt:
-        print(f"Stopped. {output} has {policy.decisions:,} decisions; --resume goes on.", file=sys.stderr)
-        raise typer.Exit(130) from None
+    with opened(env) as game:
+        policy = brain.load(output, interval=interval) if resume else recipe.policy(game, seed)
+        other_kind = dqn and policy.kind != brain.DQN.kind
+        if resume and (bins or algorithm or gamma not in (None, policy.gamma) or other_kind):
+            raise ValueError(f"--resume keeps the kind, algorithm, gamma and bins of {output}; leave those options out")
+        before, npc = policy.decisions, recipe.controller(policy)
+        try:
+            history = brain.pretrain(
+                npc, game, output, checkpoint=checkpoint, steps=steps, seconds=seconds, seed=seed, progress=not as_json
+            )
+        except KeyboardInterrupt:
+            print(f"Stopped. {output} has {policy.decisions:,} decisions; --resume goes on.", file=sys.stderr)
+            raise typer.Exit(130) from None
     recent = brain.Score.of(history.returns[-100:]).mean if history.returns else None
     record = {"steps": policy.decisions - before, "episodes": len(history.returns), "recent_return": recent}
-    report(as_json, record, f"Saved {output} after {record['steps']:,} steps and {len(history.returns):,} episodes")
+    text = f"Saved {output} after {record['steps']:,} steps and {len(history.returns):,} episodes"
+    report(as_json, record, f"{text}. In a game it decides every {policy.interval:g} s (--interval).")
 
 
 def evaluate(
@@ -72,13 +77,14 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score a policy, beside random play."""
-    from ..offline.training.runs import make_env
+    from ..offline.training.runs import opened
 
-    policy, game = brain.load(file), make_env(env)
-    score, random = (
-        brain.evaluate(policy, game, episodes=episodes, seed=seed, skill=each, max_steps=max_steps)
-        for each in (skill, 0)
-    )
+    policy = brain.load(file)
+    with opened(env) as game:
+        score, random = (
+            brain.evaluate(policy, game, episodes=episodes, seed=seed, skill=each, max_steps=max_steps)
+            for each in (skill, 0)
+        )
     report(as_json, vars(score) | {"random": random}, f"policy {score}\nrandom {random}")
 
 
@@ -100,11 +106,12 @@ def tune(
     planning: Choices = None,
     algorithm: Choices = None,
     dqn: Network = False,
+    interval: Interval = None,
     as_json: Json = False,
 ) -> None:
     """Rank a grid of settings. With none given, tries a few of epsilon and planning."""
     from ..offline.text.cells import read_names
-    from ..offline.training.runs import is_continuous, make_env
+    from ..offline.training.runs import is_continuous, opened
 
     given = {
         "gamma": gamma,
@@ -119,13 +126,14 @@ def tune(
     grid = {name: [read_names([each])[each] for each in text.split(",")] for name, text in given.items() if text}
     if not grid:
         grid = {"epsilon": [0.1, 0.2, 0.4]}
-        grid |= {} if dqn or is_continuous(make_env(env)) else {"planning": [0, 10]}
+        with opened(env) as game:
+            grid |= {} if dqn or is_continuous(game) else {"planning": [0, 10]}
+    grid |= {name: [value] for name, value in (("dqn", dqn or None), ("interval", interval)) if value is not None}
     if output:
         check_output(output)
     trials = brain.tune(
-        env, {**grid, **({"dqn": [True]} if dqn else {})},
-        steps=steps, seeds=seeds, seed=seed, episodes=episodes, workers=workers, scheduler=scheduler,
-    )  # fmt: skip
+        env, grid, steps=steps, seeds=seeds, seed=seed, episodes=episodes, workers=workers, scheduler=scheduler
+    )
     if output:
         trials[0].policy.save(output)
     text = table(

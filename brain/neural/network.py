@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..policy.core import Core
 from ..policy.options import Options
 from ..policy.transition import Experience
 from ..spaces.actions import Actions, ActionsGiven
+from ..spaces.environments import Env, required_spaces
 from ..spaces.features import Features, Kinds
 from ..spaces.record import unpack_features
 from ..support.checks import Record, show, whole
@@ -24,9 +26,6 @@ from .inputs import MAX_INPUTS, Inputs
 from .player import Player
 from .settings import Settings
 from .trainer import Trainer
-
-if TYPE_CHECKING:
-    from ..spaces.gym import Env
 
 
 class NeuralPolicy(Policy[A]):
@@ -47,11 +46,14 @@ class NeuralPolicy(Policy[A]):
         self.player = Player(self.trainer)
 
     @classmethod
-    def for_env(cls, env: Env, *, gamma: float = 0.99, seed: int | None = None, **options: Any) -> Self:
-        """A network for a Gymnasium environment's spaces."""
-        from ..spaces import gym
+    def for_env(
+        cls, env: Env, *, gamma: float = 0.99, seed: int | None = None, agent: Hashable = None, **options: Any
+    ) -> Self:
+        """A network for the spaces of a Gymnasium environment, or of a PettingZoo game's first agent or `agent`."""
+        from ..spaces import gym, gym_features
 
-        actions, features = gym.actions_of(env.action_space), gym.network_features(env.observation_space)
+        action_space, observation_space = required_spaces(env, agent)
+        actions, features = gym.actions_of(action_space), gym_features.network_features(observation_space)
         return cls(actions, features, gamma=gamma, seed=seed, **options)
 
     def __repr__(self) -> str:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Final, overload
+from typing import Final, overload
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from ..policy.options import Options
 from ..policy.transition import Experience
 from ..spaces.actions import Action, Actions, ActionsGiven
 from ..spaces.bins import Bins
+from ..spaces.environments import Env, required_spaces
 from ..spaces.features import Features, Kinds
 from ..spaces.states import Plain
 from ..support.checks import Record, show
@@ -24,9 +25,6 @@ from . import record, refit, solving
 from .agent import TableAgent
 from .q_learning import teach
 from .store import Store
-
-if TYPE_CHECKING:
-    from ..spaces.gym import Env
 
 
 class _Ended(Enum):
@@ -79,16 +77,19 @@ class QTable(Policy[A]):
     @classmethod
     def for_env(
         cls, env: Env, *, gamma: float = 0.99, interval: float = 0.2, initial: float = 0.0, seed: int | None = None,
-        bins: int | Bins | Sequence[int | Bins] | Mapping[str, int | Bins] = 8,
+        bins: int | Bins | Sequence[int | Bins] | Mapping[str, int | Bins] | None = None, agent: Hashable = None,
     ) -> QTable[Action]:  # fmt: skip
-        """A table for a Gymnasium environment's spaces.
+        """A table for the spaces of a Gymnasium environment or a PettingZoo game.
 
         bins: for the numbers in a Box: one count, a count or `Bins` for each, or a mapping from names to those.
+            Where it gives none, whole numbers stay distinct and others get 8 bins.
+        agent: in a PettingZoo game, whose spaces; the first agent's if not given.
         gamma is high because an environment is scored on whole episodes.
         """
-        from ..spaces import gym
+        from ..spaces import gym, gym_features
 
-        actions, features = gym.actions_of(env.action_space), gym.table_features(env.observation_space, bins)
+        action_space, observation_space = required_spaces(env, agent)
+        actions, features = gym.actions_of(action_space), gym_features.table_features(observation_space, bins)
         return QTable(actions, features, gamma=gamma, interval=interval, initial=initial, seed=seed)
 
     @property

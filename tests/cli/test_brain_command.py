@@ -44,6 +44,23 @@ def test_tune_saves_the_best(run):
     assert (ranking[0]["settings"], ranking[0]["mean"], brain.load("p.brain").decisions) == ({"planning": 20}, -13, 900)
 
 
+def test_the_simulators_step_is_saved_as_the_interval(run):
+    run("train Taxi-v4 -o p.brain --steps 10 --interval 0.05")
+    assert brain.load("p.brain").interval == 0.05
+    run("train Taxi-v4 -o p.brain --steps 10 --interval 0.1 --resume")
+    assert (brain.load("p.brain").interval, brain.load("p.brain").decisions) == (0.1, 20)
+    run("tune CartPole-v1 --dqn --epsilon 0.1 --steps 9 --seeds 1 --episodes 1 --workers 1 --interval 0.02 -o p.brain")
+    assert brain.load("p.brain").interval == 0.02
+
+
+def test_an_id_that_a_module_registers(run, tmp_path):
+    (tmp_path / "my_game.py").write_text(
+        "import gymnasium\ngymnasium.register('Lake-v0', 'gymnasium.envs.toy_text:FrozenLakeEnv')"
+    )
+    assert run("train my_game:Lake-v0 -o p.brain --steps 10").returncode == 0
+    assert run("evaluate p.brain my_game:Lake --episodes 1").returncode == 0
+
+
 def test_network(run):
     run("train CartPole-v1 --dqn --steps 300 -o p.brain")
     assert run("inspect p.brain").stdout.startswith("DQN")
@@ -103,6 +120,7 @@ def test_wildcards(run, tmp_path):
     ("line", "message"),
     [
         ("train Taxy-v4 -o p.brain", "Did you mean"),
+        ("train Unregistered-v0 -o p.brain", "module:Unregistered-v0"),
         ("train nothing:make -o p.brain", "No module named"),
         ("train Taxi-v4 -o missing/p.brain", "cannot write"),
         ("learn log.csv -o p.brain", "line 2, column 'r': 'x'"),

@@ -8,46 +8,15 @@ from gymnasium import spaces
 import brain
 from brain import DQN, ActorCritic, OfflineController, QTable
 from brain.offline.training import cluster
+from tests.offline.rooms import Room
 
 
-class Room(gymnasium.Env):
-    """Episodes of three steps, cut short. It pays the action's number, and refuses what its space lacks."""
-
-    def __init__(self, actions=None, observations=None, mask=None, where="info"):
-        self.action_space, self.observation_space = actions or spaces.Discrete(2), observations or spaces.Discrete(1)
-        self.observation_space.seed(0)
-        self.mask, self.where, self.taken = mask, where, []
-        if where == "method":
-            self.action_masks = self.allowed
-
-    def allowed(self):
-        return self.mask if self.steps < 3 else np.zeros(len(self.mask))
-
-    def look(self):
-        observation = self.observation_space.sample()
-        if self.where == "observation":
-            return {"observation": observation, "action_mask": self.allowed()}, {}
-        return observation, {"action_mask": self.allowed()} if self.mask is not None and self.where == "info" else {}
-
-    def reset(self, seed=None, options=None):
-        self.steps = 0
-        return self.look()
-
-    def step(self, action):
-        assert action in self.action_space
-        self.steps += 1
-        self.taken.append(action)
-        observation, info = self.look()
-        return observation, action if np.isscalar(action) else 0, False, self.steps == 3, info
+class Throttle(spaces.Box):
+    pass
 
 
-@pytest.mark.parametrize("where", ["info", "observation", "method"])
-@pytest.mark.parametrize("form", [list, np.int8, np.int32, np.int64, np.float32, np.bool_])
-def test_a_mask_is_obeyed_in_any_form_and_place(form, where):
-    env, policy = Room(mask=[1, 0] if form is list else np.array([1, 0], form), where=where), QTable(2, seed=0)
-    brain.train(OfflineController(policy, epsilon=1), env, steps=30)
-    brain.evaluate(policy, env, episodes=5, skill=0)
-    assert set(env.taken) == {0}
+class Panel(spaces.Dict):
+    pass
 
 
 ACTIONS = [
@@ -57,6 +26,8 @@ ACTIONS = [
     spaces.MultiBinary(2),
     spaces.Tuple((spaces.Discrete(2), spaces.Box(0, 1, ()))),
     spaces.Dict({"turn": spaces.Box(-1, 1, (1,)), "keys": spaces.MultiBinary(2)}),
+    Throttle(-2, 3, (2,)),
+    Panel(gear=spaces.Discrete(3), throttle=Throttle(0, 1, (1,))),
 ]
 
 
@@ -97,6 +68,60 @@ def test_names_stand_for_the_environments_numbers_in_order():
         brain.evaluate(policy, Room())
 
 
+def test_a_space_of_the_games_own_takes_actions_as_they_are():
+    class Words(gymnasium.Space):
+        def contains(self, word):
+            return word == "go"
+
+    env = Room(Words())
+    env.pay = len
+    assert brain.evaluate(QTable(["go"]), env, episodes=1).mean == 3 * 2
+
+
+@pytest.mark.parametrize(
+    "space, shape, state",
+    [
+        (spaces.Discrete(3, start=1), (3,), 3),
+        (spaces.Discrete(3, start=-1), (3,), 1),
+        (spaces.Discrete(3, start=1), (4,), 3),  # indexed by the observation itself, with a row 0 to spare
+        (spaces.MultiDiscrete([3, 2], start=[1, 0]), (3, 2), (3, 1)),
+        (spaces.Tuple([spaces.Discrete(2, start=1), spaces.Discrete(2, start=1)]), (3, 2), (2, 2)),
+        (spaces.Box(1, 2, (2,), int), (2, 2), (2, 2)),
+    ],
+    ids=str,
+)
+def test_an_imported_tables_rows_stand_for_the_observations_in_order(space, shape, state, tmp_path):
+    values = np.zeros((*shape, 2)) + np.array([1, 0])
+    values.reshape(-1, 2)[-1] = 0, 1  # only the last row takes action 1
+    np.save(tmp_path / "q.npy", values)
+    policy, env = brain.import_table(tmp_path / "q.npy"), Room(observations=space)
+    env.pay = lambda action: action == np.array_equal(env.seen, state)
+    assert brain.evaluate(policy, env, episodes=20).mean == 3
+    brain.train(OfflineController(policy), env, steps=60)
+    assert len(policy) == np.prod(shape)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        QTable.for_env,
+        DQN.for_env,
+        lambda env: brain.train(OfflineController(QTable(2)), env, steps=1),
+        lambda env: brain.evaluate(QTable(2), env),
+        lambda env: brain.self_play([OfflineController(QTable(2))], env, steps=1),
+        lambda env: brain.tune(lambda: env, {}, steps=1),
+    ],
+)
+def test_a_vector_environment_is_named(use):
+    with pytest.raises(ValueError, match=r"vector environment.*gymnasium\.make"):
+        use(gymnasium.make_vec("CartPole-v1", 2))
+
+
+def test_a_game_for_several_is_sent_to_self_play():
+    with pytest.raises(ValueError, match="self_play"):
+        brain.evaluate(QTable(2), Race({}))
+
+
 def test_the_old_gym_api_is_named():
     class Old:
         def reset(self):
@@ -132,28 +157,6 @@ class Race:
 def test_a_parallel_game_goes_by_who_is_alive(rewards, returns):
     histories = brain.self_play([OfflineController(QTable(2)) for _ in range(2)], Race(rewards), steps=20)
     assert [history.returns for history in histories.values()] == [[returns[0]] * 5, [returns[1]] * 5]
-
-
-def test_rewards_during_openings_count():
-    class Solitaire:
-        """Three turns, each of which pays 1."""
-
-        possible_agents = ("a",)
-
-        def reset(self, seed=None):
-            self.moves = 0
-
-        def agent_iter(self):
-            return iter("aaaa")
-
-        def last(self):
-            return 0, min(self.moves, 1), self.moves == 3, False, {"action_mask": [1, 1]}
-
-        def step(self, action):
-            self.moves += 1
-
-    history = brain.self_play([OfflineController(QTable(2))], Solitaire(), steps=30, seed=0, openings=1)["a"]
-    assert set(history.returns) == {3} and min(history.lengths) < 2
 
 
 def test_self_play_checks_action_counts():

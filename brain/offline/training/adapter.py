@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from inspect import signature
-from typing import Any
-
-import numpy as np
 
 from ...policy.base import Policy
 from ...spaces.actions import Action
+from ...spaces.environments import Env, Space, is_multi_agent, is_standard, spaces_of
 from ...spaces.parts import Part
-from ...spaces.states import Plain, leaves
+from ...spaces.states import Plain
 from ...support.checks import show
+from .masks import Masks
+from .observations import renumberer, unwrapper
 
-Env = Any
-"""Anything with Gymnasium's `reset` and `step`, or PettingZoo's."""
 Info = Mapping[str, object]
 
 _OLD_API = "this environment has the old Gym API; Gymnasium's reset(seed=) returns two values, and its step five"
-_INT8 = np.dtype(np.int8)
 
 
 def reset(env: Env, seed: int | None) -> tuple[Plain, Plain]:
@@ -44,22 +41,25 @@ def step(env: Env, action: object) -> tuple[object, float, bool, bool, Info]:
 
 
 class Adapter:
-    """For one agent. With no Gymnasium action space to go by, actions pass as they are."""
+    """For one agent, which in a PettingZoo game is named. With no standard space, actions pass as they are."""
 
-    def __init__(self, policy: Policy[Action], env: Env, space: object) -> None:
+    def __init__(self, policy: Policy[Action], env: Env, agent: Hashable = None) -> None:
+        if agent is None and is_multi_agent(env):
+            raise ValueError("this is a PettingZoo game, with a seat for each agent; play it with brain.self_play")
+        space, observation_space = spaces_of(env, agent)
         self._actions = actions = policy.core.actions
-        self._whole = any(name.startswith(("observation", "action_mask")) for name in policy.features or ())
-        self._masks: Callable[[], object] | None = getattr(env, "action_masks", None)
+        self._unwrap, self._renumber = unwrapper(policy), renumberer(policy, observation_space)
+        self._ask_for_mask: Callable[[], object] | None = getattr(env, "action_masks", None)
         with suppress(AttributeError):  # sb3-contrib's convention, perhaps under wrappers
-            self._masks = env.get_wrapper_attr("action_masks")
+            self._ask_for_mask = env.get_wrapper_attr("action_masks")
         self._order = list(range(len(actions.parts)))  # the policy's part for each value in the space
         self._numbers: list[dict[Plain, int] | None] = [None] * len(actions.parts)  # by part
         self._build: Callable[..., object] | None = None
-        if type(space).__module__.startswith(("gymnasium.", "gym.")):
+        if is_standard(space):
             self._fit(space)
-        self._as_is = actions.listed and self._numbers[0] is None
+        self._masks = Masks(actions, space, self._order, self._numbers)
 
-    def _fit(self, space: object) -> None:
+    def _fit(self, space: Space) -> None:
         from ...spaces import gym
 
         singles, parts = gym.action_singles(space), self._actions.parts
@@ -82,41 +82,18 @@ class Adapter:
 
     def read(self, observation: Plain, info: Info) -> tuple[object, Plain]:
         """The state, and what is legal in it."""
-        mask = info.get("action_mask")
-        if type(observation) is not int and isinstance(observation, Mapping) and "action_mask" in observation:
-            mask = observation["action_mask"]
-            if "observation" in observation and not self._whole:
-                observation = observation["observation"]
-        elif mask is None and callable(self._masks):
-            mask = self._masks()
-        return observation, None if mask is None else self._legal(mask)
-
-    def _legal(self, mask: Plain) -> Plain:
-        """A mask of zeros comes with a last state, and limits nothing."""
-        if self._as_is and type(mask) is np.ndarray and mask.dtype is _INT8 and mask.ndim == 1:
-            return mask if 1 in mask.tobytes() else None
-        actions, parts = self._actions, self._actions.parts
-        discrete = [at for at in self._order if not actions.named or parts[at].span is None]
-        if isinstance(mask, Mapping):
-            mask = [mask[name] for name in sorted(mask, key=lambda name: self._order.index(self._place(name)))]
-        flags = np.array([value for _, value in leaves(mask) if value is not None])
-        sizes = [parts[at].count for at in discrete]
-        if self._as_is and self._build is None and flags.dtype.kind not in "biuf":
-            return mask  # the game's own names for what is legal
-        if flags.dtype.kind not in "biuf" or len(flags) != sum(sizes) or not np.isin(flags, (0, 1)).all():
-            raise ValueError(f"an action mask needs {sum(sizes)} zeros and ones, one per choice; got {show(mask)}")
-        legal = {}
-        for at, own in zip(discrete, np.split(flags.astype(np.int8), np.cumsum(sizes)[:-1]), strict=True):
-            numbers = self._numbers[at]
-            if numbers is not None:
-                own = own[np.array(list(numbers.values())) - min(numbers.values())]
-            legal[parts[at].name] = own if own.any() else None
-        return legal if actions.named else legal[None]
-
-    def _place(self, key: str) -> int:
-        """The first part under a key of a Dict space."""
-        names = map(str, self._actions.names)
-        return next((at for at, name in enumerate(names) if name == key or name.startswith((f"{key}[", f"{key}."))), 0)
+        mask = None
+        if type(observation) is not int and isinstance(observation, Mapping):
+            mask = self._masks.find(observation)
+            if mask is not None or "action_mask" in observation:
+                observation = self._unwrap(observation)
+        if mask is None and info:
+            mask = self._masks.find(info)
+        if mask is None and callable(self._ask_for_mask):
+            mask = self._ask_for_mask()
+        if self._renumber is not None:
+            observation = self._renumber(observation)
+        return observation, None if mask is None else self._masks.legal(mask)
 
 
 def _numbering(part: Part, kind: range | tuple[float, float]) -> dict[Plain, int] | None:

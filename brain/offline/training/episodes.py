@@ -10,8 +10,9 @@ import numpy as np
 from ...control.controller import Controller
 from ...control.presets import FrozenController, LearningController
 from ...policy.base import A, Policy
+from ...spaces.environments import Env
 from ...support.checks import show, whole
-from .adapter import Adapter, Env, reset, step
+from .adapter import Adapter, reset, step
 from .budget import stretches
 from .results import History, Score
 
@@ -31,7 +32,7 @@ def train(
     if not isinstance(controller, LearningController):
         raise TypeError(f"train needs a controller that learns, such as OfflineController; got {show(controller)}")
     policy, decisions = controller.policy, controller.policy.decisions
-    adapter = Adapter(policy, env, getattr(env, "action_space", None))
+    adapter = Adapter(policy, env)
     history = History()
     budget = stretches(steps, seconds, progress, history.returns)
     tick, read, send = controller.tick, adapter.read, adapter.send
@@ -71,7 +72,7 @@ def evaluate(
 ) -> Score:  # fmt: skip
     """The policy's mean return over `episodes`, each cut off at `max_steps`. The policy does not change."""
     player = FrozenController(policy, skill=skill, seed=seed)
-    adapter = Adapter(policy, env, getattr(env, "action_space", None))
+    adapter = Adapter(policy, env)
     whole(max_steps, "max_steps", 1)
     returns, cut_off = [], 0
     for episode in range(whole(episodes, "episodes", 1)):

@@ -20,33 +20,47 @@ from ...neural.actor_critic import ActorCritic
 from ...neural.dqn import DQN
 from ...policy.base import A, Path, Policy
 from ...spaces.actions import Action
+from ...spaces.environments import Env, required_spaces
 from ...support.checks import positive
 from ...support.extras import needs
 from ...table.qtable import QTable
-from .adapter import Env
 from .episodes import Watch, train
 from .results import History
 
 Source = str | Callable[[], Env]
-"""A Gymnasium id, "module:factory", or a function that returns an environment."""
+"""A Gymnasium id, "module:Id", "module:factory", or a function that returns an environment."""
 
 
-def make_env(source: Source) -> Env:
+@contextmanager
+def opened(source: Source) -> Iterator[Env]:
+    """A new environment, which is closed afterwards."""
+    env = _make(source)
+    try:
+        yield env
+    finally:
+        if hasattr(env, "close"):
+            env.close()
+
+
+def _make(source: Source) -> Env:
     if not isinstance(source, str):
         return source()
     module, colon, name = source.partition(":")
     if colon and os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())  # the user's game is usually in the folder that they stand in
-    if colon and name.isidentifier():
-        try:
-            factory = getattr(import_module(module), name)
-        except (ImportError, AttributeError) as error:
-            raise ValueError(f"cannot make the environment {source}: {error}") from None
+    try:
+        factory = getattr(import_module(module), name, None) if colon else None
+    except ImportError as error:
+        raise ValueError(f"cannot make the environment {source}: {error}") from None
+    if callable(factory):
         return factory()
     with needs("train"):
         import gymnasium
     try:
         return gymnasium.make(source)
+    except gymnasium.error.UnregisteredEnv as error:
+        hint = f"Nor is it a function in {module}." if colon else f"If a module registers it, give module:{source}"
+        raise ValueError(f"cannot make the environment {source}: {error} {hint}") from None
     except (gymnasium.error.Error, ImportError) as error:
         raise ValueError(f"cannot make the environment {source}: {error}") from None
 
@@ -64,21 +78,20 @@ class Recipe:
     planning: int | None = None
     dqn: bool | None = None
     algorithm: str | None = None
+    interval: float | None = None
 
     def given(self, *names: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names or vars(self) if getattr(self, name) is not None}
 
     def policy(self, env: Env, seed: int | None) -> Policy[Action]:
         """A table, unless a network is asked for or, with no `bins`, the actions are continuous."""
-        if not hasattr(env, "action_space") or not hasattr(env, "observation_space"):
-            raise ValueError("the environment needs Gymnasium's action_space and observation_space")
         if sum(map(bool, (self.dqn, self.bins is not None, self.algorithm))) > 1:
             raise ValueError("give one of bins (for a table), dqn, and algorithm (for an ActorCritic)")
         if self.dqn:
-            return DQN.for_env(env, seed=seed, **self.given("gamma"))
+            return DQN.for_env(env, seed=seed, **self.given("gamma", "interval"))
         if self.algorithm or (self.bins is None and is_continuous(env)):
-            return ActorCritic.for_env(env, seed=seed, **self.given("gamma", "algorithm"))
-        return QTable.for_env(env, seed=seed, **self.given("gamma", "bins"))
+            return ActorCritic.for_env(env, seed=seed, **self.given("gamma", "interval", "algorithm"))
+        return QTable.for_env(env, seed=seed, **self.given("gamma", "interval", "bins"))
 
     def controller(self, policy: Policy[A]) -> OfflineController[A]:
         return OfflineController(policy, **self.given("alpha", "epsilon", "rule", "traces", "planning"))
@@ -87,7 +100,8 @@ class Recipe:
 def is_continuous(env: Env) -> bool:
     with needs("train"):
         from ...spaces import gym
-    return any(isinstance(kind, tuple) for kind in gym.action_singles(env.action_space).values())
+    actions, _ = required_spaces(env)
+    return any(isinstance(kind, tuple) for kind in gym.action_singles(actions).values())
 
 
 def pretrain(

@@ -8,9 +8,10 @@ from typing import Any, SupportsFloat
 
 from ...control.controller import Controller
 from ...spaces.actions import Action
+from ...spaces.environments import Env, agents_of
 from ...support.checks import fraction, show
 from ...support.random_stream import RandomStream
-from .adapter import Adapter, Env, Info, reset
+from .adapter import Adapter, Info, reset
 from .budget import stretches
 from .results import History
 
@@ -28,9 +29,7 @@ def self_play(
         moves, which nobody learns from. Good play alone would hardly ever meet the odd positions.
     A step is one agent's turn, or in a parallel environment one move by all. Returns each agent's history.
     """
-    if not hasattr(env, "possible_agents"):
-        env.reset(seed=seed)
-    agents = list(getattr(env, "possible_agents", None) or env.agents)
+    agents = agents_of(env, seed)
     if isinstance(controllers, (list, tuple)) and len(controllers) == len(agents):
         controllers = dict(zip(agents, controllers, strict=True))
     if not isinstance(controllers, Mapping) or not all(isinstance(controllers.get(a), Controller) for a in agents):
@@ -60,9 +59,8 @@ class _Seat:
     def __init__(self, agent: Hashable, controller: Controller[Action], env: Env) -> None:
         self.controller, self.history = controller, History()
         self.total, self.length = 0.0, 0
-        space = env.action_space(agent) if callable(getattr(env, "action_space", None)) else None
         try:
-            self.adapter = Adapter(controller.policy, env, space)
+            self.adapter = Adapter(controller.policy, env, agent)
         except ValueError as error:
             raise ValueError(f"agent {show(agent)}: {error}") from None
 

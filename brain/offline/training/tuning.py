@@ -15,7 +15,7 @@ from ...support.extras import needs
 from . import cluster
 from .episodes import evaluate, train
 from .results import Score
-from .runs import Recipe, Source, make_env
+from .runs import Recipe, Source, opened
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,9 @@ def tune(
     recipes = [Recipe(**dict(zip(grid, choice, strict=True))) for choice in product(*grid.values())]
     tried = range(whole(seed, "seed"), seed + whole(seeds, "seeds", 1))
     steps, episodes = whole(steps, "steps", 1), whole(episodes, "episodes", 1)
-    sample = make_env(env)
-    for recipe in recipes:  # a bad setting is refused before any work is done
-        recipe.controller(recipe.policy(sample, 0))
+    with opened(env) as sample:
+        for recipe in recipes:  # a bad setting is refused before any work is done
+            recipe.controller(recipe.policy(sample, 0))
     jobs = [(env, recipe, each, steps, episodes) for recipe in recipes for each in tried]
     if scheduler is not None:
         results = cluster.run(_run, jobs, scheduler)
@@ -70,7 +70,7 @@ def tune(
 
 
 def _run(source: Source, recipe: Recipe, seed: int, steps: int, episodes: int) -> tuple[float, bytes]:
-    env = make_env(source)
-    policy = recipe.policy(env, seed)
-    train(recipe.controller(policy), env, steps=steps, seed=seed)
-    return evaluate(policy, env, episodes=episodes, seed=seed + 1_000_000).mean, policy.to_bytes()
+    with opened(source) as env:
+        policy = recipe.policy(env, seed)
+        train(recipe.controller(policy), env, steps=steps, seed=seed)
+        return evaluate(policy, env, episodes=episodes, seed=seed + 1_000_000).mean, policy.to_bytes()

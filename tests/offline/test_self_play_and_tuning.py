@@ -8,6 +8,7 @@ import pytest
 from distributed import LocalCluster
 
 import brain
+from tests.offline.rooms import Room
 from tools.benchmarks import tictactoe
 
 GRID = {"epsilon": [0.0, 0.5], "planning": [0, 3]}
@@ -19,6 +20,44 @@ def summary(trials):
 
 def test_shared_table_loses_no_line_of_tic_tac_toe():
     assert tictactoe.lost_lines(tictactoe.trained(0, steps=600_000)) == 0
+
+
+class Offers:
+    """Two players take two turns each. Action 1 pays its player 1."""
+
+    possible_agents = "a", "b"
+
+    def __init__(self):
+        self.taken = {"a": set(), "b": set()}
+
+    def reset(self, seed=None):
+        self.moves = []
+
+    def agent_iter(self):
+        return iter("ababab")
+
+    def last(self):
+        reward = self.moves[-2] if len(self.moves) > 1 else 0
+        return 0, reward, len(self.moves) >= 4, False, {"action_mask": [1, 1]}
+
+    def step(self, action):
+        self.taken["ab"[len(self.moves) % 2]] |= {action} - {None}
+        self.moves.append(action)
+
+
+def test_openings_spare_frozen_players_and_stay_out_of_the_returns():
+    env, policy = Offers(), brain.QTable(2)
+    policy.assign(0, [0, 1])
+    players = [brain.FrozenController(policy), brain.OnlineController(policy, epsilon=0, alpha=0)]
+    frozen, learner = brain.self_play(players, env, steps=300, seed=0).values()
+    assert env.taken == {"a": {1}, "b": {0, 1}}
+    assert set(frozen.returns) == set(learner.returns) == set(learner.lengths) == {2}
+    assert len(frozen.returns) == len(learner.returns)
+
+
+def test_every_game_between_frozen_players_counts():
+    players = [brain.FrozenController(brain.QTable(2), ties="first") for _ in range(2)]
+    assert brain.self_play(players, Offers(), steps=41, seed=0, openings=1)["b"].returns == [0] * 10
 
 
 def test_parallel_rival():
@@ -48,6 +87,20 @@ def test_results_are_ranked_and_the_same_on_any_workers_even_if_one_is_killed(tm
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
         assert summary(tune(deadly, scheduler=cluster.scheduler_address)) == summary(alone)
     assert (tmp_path / "killed").exists()
+
+
+def test_tune_closes_its_environments_even_after_an_error():
+    made, closed = [], []
+
+    def make():
+        made.append(env := Room())
+        env.close = lambda: closed.append(env)
+        return env
+
+    brain.tune(make, {"epsilon": [0.1, 0.2]}, steps=5, seeds=1, episodes=1, workers=1)
+    with pytest.raises(ValueError, match="epsilon"):
+        brain.tune(make, {"epsilon": [7]}, steps=5)
+    assert closed == made != []
 
 
 def test_bad_grid_is_refused():

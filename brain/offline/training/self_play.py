@@ -13,9 +13,8 @@ from ...support.checks import fraction, show
 from ...support.random_stream import RandomStream
 from .adapter import Adapter, Info, reset
 from .budget import stretches
+from .openings import Opening
 from .results import History
-
-_OPENING_GOES_ON = 0.75  # the chance of one more random move
 
 
 def self_play(
@@ -25,8 +24,9 @@ def self_play(
     """Play a turn-based (AEC) or parallel environment until `steps` or `seconds` run out.
 
     controllers: one per agent, by name or in the order of `env.possible_agents`. They may share a policy.
-    openings: in turn-based games with action masks, the share of games that start with a few random legal
-        moves, which nobody learns from. Good play alone would hardly ever meet the odd positions.
+    openings: in turn-based games with action masks, the share of games in which those who learn start with a few
+        random legal moves, to meet odd positions. Nobody learns from those moves, and the histories leave those
+        games out.
     A step is one agent's turn, or in a parallel environment one move by all. Returns each agent's history.
     """
     agents = agents_of(env, seed)
@@ -69,14 +69,17 @@ class _Seat:
         self.length += 1
         return self.adapter.send(self.controller.tick(state, float(reward), legal=legal))
 
-    def leave(self, observation: object, info: Info, reward: SupportsFloat, cut_short: bool) -> None:
+    def leave(
+        self, observation: object, info: Info, reward: SupportsFloat, cut_short: bool, counts: bool = True
+    ) -> None:
         if cut_short:
             state, legal = self.adapter.read(observation, info)
             self.controller.interrupt(state, float(reward), legal=legal)
         else:
             self.controller.end(float(reward))
-        self.history.returns.append(self.total + float(reward))
-        self.history.lengths.append(self.length)
+        if counts:
+            self.history.returns.append(self.total + float(reward))
+            self.history.lengths.append(self.length)
         self.total, self.length = 0.0, 0
 
 
@@ -89,32 +92,22 @@ def _turns(seats: _Seats, env: Env, seed: int | None, openings: float) -> Iterat
     stream = RandomStream(seed)
     env.reset(seed=seed)
     while True:
-        opening = stream.roll() < openings
+        opening = Opening(openings, stream)
         for agent in env.agent_iter():
             seat = seats[agent]
             observation, reward, terminated, truncated, info = env.last()
             if terminated or truncated:
-                opening = False
-                seat.leave(observation, info, reward, not terminated)
+                opening.stop()
+                seat.leave(observation, info, reward, not terminated, counts=not opening.played)
                 env.step(None)
                 continue
             state, legal = seat.adapter.read(observation, info)
-            opening = opening and legal is not None and stream.roll() < _OPENING_GOES_ON
-            if opening:
-                seat.total += float(reward)
-                env.step(seat.adapter.send(_random_action(seat.controller, legal, stream)))
+            if (move := opening.move(seat.controller, legal)) is not None:
+                env.step(seat.adapter.send(move))
             else:
                 env.step(seat.act(state, legal, reward))
                 yield
         env.reset()
-
-
-def _random_action(controller: Controller[Action], legal: object, stream: RandomStream) -> Action:
-    actions, values = controller.policy.core.actions, []
-    for part, mask in zip(actions.parts, actions.masks(actions.mask(legal)), strict=True):
-        free = [member for member, allowed in zip(part.members, mask, strict=True) if allowed]
-        values.append(free[int(stream.roll() * len(free))])
-    return actions.join(values)
 
 
 def _rounds(seats: _Seats, env: Env, seed: int | None) -> Iterator[None]:

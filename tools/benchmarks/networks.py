@@ -12,11 +12,12 @@ from tools.benchmarks.calls import best, show
 from tools.benchmarks.learning import SEEDS, race
 from tools.tasks import shooter
 
+HIDDEN = (64, 64)  # on both sides; the Zoo's other settings are kept
 ZOO = {
     "DQN": {
         "learning_rate": 2.3e-3, "batch_size": 64, "buffer_size": 100_000, "learning_starts": 1000, "gamma": 0.99,
         "target_update_interval": 10, "train_freq": 256, "gradient_steps": 128, "exploration_fraction": 0.16,
-        "exploration_final_eps": 0.04, "policy_kwargs": {"net_arch": [256, 256]},
+        "exploration_final_eps": 0.04,
     },
     "SAC": {"learning_rate": 1e-3},
 }  # fmt: skip
@@ -42,12 +43,13 @@ class Checks:
         return self.steps < np.inf
 
 
-def sb3_model(kind, name, seed):
+def sb3_model(kind, name, seed, **changes):
     import stable_baselines3
     import torch
 
     torch.set_num_threads(1)  # a second thread would only add to its CPU time
-    return getattr(stable_baselines3, kind)("MlpPolicy", name, seed=seed, device="cpu", **ZOO[kind])
+    settings = ZOO[kind] | {"policy_kwargs": {"net_arch": list(HIDDEN)}} | changes
+    return getattr(stable_baselines3, kind)("MlpPolicy", name, seed=seed, device="cpu", **settings)
 
 
 def sb3(kind, name, goal, seed):
@@ -92,8 +94,8 @@ def pendulum():
 
 
 def calls():
-    time_calls(brain.DQN(2, 4, seed=0), "DQN", "CartPole-v1")
-    time_calls(brain.ActorCritic(brain.Range(-2, 2), 3, seed=0), "SAC", "Pendulum-v1")
+    time_calls(brain.DQN(2, 4, hidden=HIDDEN, seed=0), "DQN", "CartPole-v1")
+    time_calls(brain.ActorCritic(brain.Range(-2, 2), 3, hidden=HIDDEN, seed=0), "SAC", "Pendulum-v1")
     time_calls(brain.DQN(shooter.ACTIONS, 8, seed=0))
 
 
@@ -109,7 +111,8 @@ def time_calls(policy, peer=None, name=None):
     print(f"  cores kept busy: {(time.process_time() - cpu) / (time.perf_counter() - wall):.2f}")
     act, step = {}, {}
     if peer and find_spec("stable_baselines3"):
-        model = sb3_model(peer, name, 0).learn(1100 if peer == "DQN" else 150)
+        model = sb3_model(peer, name, 0, batch_size=policy.trainer.settings.batch)
+        model.learn(1100 if peer == "DQN" else 150)
         act = {"SB3": best(lambda: [model.predict(state, deterministic=True) for state in states[:1000]]) / 1000}
         step = {"SB3": best(lambda: model.train(50, model.batch_size)) / 50}
     show("  choose an action", best(lambda: [frozen.tick(state) for state in states]) / len(states), **act)

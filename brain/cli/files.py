@@ -1,5 +1,6 @@
 """The commands that work on logs, tables and policy files."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,9 +10,11 @@ import brain
 
 from .printing import Gamma, Json, Output, check_output, named_alike, printable, report, table
 
-Column = Annotated[str | None, typer.Option(help="The column's name, if it is not a usual one.")]
-Columns = Annotated[list[str] | None, typer.Option(help="The columns' names, with commas between.")]
+Column = Annotated[str | None, typer.Option(help="The column's name if it is not a usual one, or its position from 0.")]
+Columns = Annotated[list[str] | None, typer.Option(help="The columns' names or positions from 0, with commas between.")]
 Like = Annotated[Path | None, typer.Option(help="A policy file whose actions, features and settings to use.")]
+Encoding = Annotated[str, typer.Option(help="That of text with no byte-order mark, as in cp1252.")]
+Header = Annotated[int | None, typer.Option(min=0, help="The header's line, from 1; 0 if there is none.")]
 
 
 def _split(texts: list[str] | None) -> list[str] | None:
@@ -19,7 +22,7 @@ def _split(texts: list[str] | None) -> list[str] | None:
 
 
 def learn(
-    logs: Annotated[list[Path], typer.Argument(help="CSV, TSV, JSON or Parquet.")],
+    logs: Annotated[list[Path], typer.Argument(help="CSV, TSV, JSON, Parquet or .npz.")],
     output: Output,
     gamma: Gamma = None,
     like: Like = None,
@@ -33,6 +36,8 @@ def learn(
     episode: Column = None,
     dqn: Annotated[bool, typer.Option("--dqn", help="A neural network in place of a table.")] = False,
     imitate: Annotated[bool, typer.Option("--imitate", help="Learn to play as the logs do; needs no rewards.")] = False,
+    encoding: Encoding = "utf-8",
+    header: Header = None,
     as_json: Json = False,
 ) -> None:
     """Learn the best play from play logs, or imitate them."""
@@ -40,7 +45,16 @@ def learn(
     columns = {"reward": reward, "done": done, "truncated": truncated, "npc": npc, "episode": episode}
     several = {"state": _split(state), "next_state": _split(next_state), "action": _split(action)}
     model = brain.load(like) if like else None
-    policy, seen = brain.learn(logs, gamma=gamma, like=model, columns={**columns, **several}, dqn=dqn, imitate=imitate)
+    policy, seen = brain.learn(
+        logs,
+        gamma=gamma,
+        like=model,
+        columns={**columns, **several},
+        dqn=dqn,
+        imitate=imitate,
+        encoding=encoding,
+        header=header,
+    )
     policy.save(output)
     text = f"Saved {output}: a {type(policy).__name__} from {seen.rows:,} rows, "
     text += f"with {seen.states:,} states and {seen.actions:,} actions.\n"
@@ -67,6 +81,8 @@ def import_(
     outer: Annotated[Literal["states", "actions"] | None, typer.Option(help="What a nested dict's keys are.")] = None,
     gamma: Gamma = None,
     like: Like = None,
+    encoding: Encoding = "utf-8",
+    header: Header = None,
     as_json: Json = False,
 ) -> None:
     """Make a policy from a table of values."""
@@ -74,16 +90,20 @@ def import_(
     kept = _split(columns) or []
     if not all(place.isdecimal() for place in kept):
         raise ValueError(f"--columns takes positions from 0, as in 0,1; got {','.join(kept)}")
-    policy = brain.import_table(
-        table, actions=_split(actions), columns=[*map(int, kept)], gamma=gamma, like=brain.load(like) if like else None,
-        state=[] if state == ["none"] else _split(state), outer=outer,
-    )  # fmt: skip
+    model = brain.load(like) if like else None
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        policy = brain.import_table(
+            table, actions=_split(actions), columns=[*map(int, kept)], gamma=gamma, like=model,
+            state=[] if state == ["none"] else _split(state), outer=outer, encoding=encoding, header=header,
+        )  # fmt: skip
+    notes = [printable(warning.message) for warning in caught]
     policy.save(output)
     found = brain.inspect(policy, top=1)
     names = ", ".join(map(printable, found.actions[:12]))
     text = f"Saved {output}: {len(policy):,} states, {len(found.actions)} actions ({names})"
     text += f"\nStates look like {printable(policy.describe(policy.states()[0]))}" if len(policy) else ""
-    record = {"states": len(policy), "actions": found.actions, "lookalikes": found.lookalikes}
+    record = {"states": len(policy), "actions": found.actions, "lookalikes": found.lookalikes, "notes": notes}
+    text += "".join(f"\nNote: {note}" for note in notes)
     report(as_json, record, text + named_alike(found.lookalikes))
 
 

@@ -109,6 +109,14 @@ def test_a_name_outside_the_consoles_encoding(run, tmp_path, monkeypatch):
     )
 
 
+def test_an_encoding_is_an_option_and_the_report_says_what_was_left_out(run, tmp_path):
+    (tmp_path / "table.csv").write_text("state,go,remark\nvěž,2,fine\n", "cp1250")
+    (tmp_path / "log.csv").write_text("věž,go\n", "cp1250")
+    assert "'remark'" in run("import table.csv -o p.brain --encoding cp1250").stdout
+    run("learn log.csv -o q.brain --encoding cp1250 --header 0 --state 0 --action 1 --imitate")
+    assert brain.load("p.brain").states() == brain.load("q.brain").states() == ["věž"]
+
+
 @pytest.mark.skipif(sys.platform != "win32", reason="elsewhere the shell expands them")
 def test_wildcards(run, tmp_path):
     for name in "ab":

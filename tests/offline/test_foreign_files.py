@@ -34,13 +34,12 @@ def values(policy):
     [
         LOG.encode("utf-16"),
         LOG.replace(",", "\t").encode("utf-16"),
-        LOG.encode("cp1252"),
         gzip.compress(LOG.encode()),
         json.dumps(ROWS, indent=2),
         "\ufeff" + "\n".join(map(json.dumps, ROWS)),
         "States,Actions,Rewards,Next states,Dones" + LOG[LOG.index("\n") :],
     ],
-    ids=["utf-16", "excel's unicode text", "cp1252", "gzip", "json array", "bom", "plural"],
+    ids=["utf-16", "excel's unicode text", "gzip", "json array", "bom", "plural"],
 )
 def test_one_log_in_many_forms(file, content):
     assert values(brain.learn(file(content), gamma=0.5)[0]) == {"café": [3], "pit": [4]}

@@ -22,12 +22,17 @@ from ...spaces.record import unpack_actions
 from ...spaces.states import Plain, leaves, plain
 from ...support.checks import Record, fraction, options, show
 from ...table.qtable import QTable
-from ..text.cells import lookalikes
-from .log_file import LogFile
+from ..text.cells import NOTHING, lookalikes
+from ..text.decoding import SavedFile, explaining
+from ..text.sheets import Sheet
+from .grouping import group
+from .opening import RECORDED, open_log
 from .reading import Log, Vocabulary, experience, order
-from .roles import HEADINGS, Columns
+from .roles import HEADINGS, Columns, find_roles, known_headings
 
 Name = str | os.PathLike[str]
+Opened = list[tuple[Path, Sheet, Record | None]]
+"""Each log, with its settings if a Recorder wrote it."""
 
 _HELD_BACK = 0.1  # of the rows, to measure agreement on
 _MOST_JUDGED = 20_000  # distinct rows
@@ -37,7 +42,8 @@ _MOST_JUDGED = 20_000  # distinct rows
 class Coverage:
     rows: int
     skipped: int
-    """Rows with no known next state (the last of an NPC whose episode had not ended), and torn lines."""
+    """Rows with no known next state (the last of an NPC whose episode had not ended), rows with no state, action
+    or reward, and torn lines."""
     states: int
     actions: int
     pairs: int
@@ -56,22 +62,29 @@ class Coverage:
 
 def learn(
     logs: Name | Sequence[Name], *, gamma: float | None = None, like: Policy[Action] | None = None,
-    columns: Columns | None = None, dqn: bool = False, imitate: bool = False,
+    columns: Columns | None = None, dqn: bool = False, imitate: bool = False, encoding: str = "utf-8",
+    header: int | None = None,
 ) -> tuple[Policy[Action], Coverage]:  # fmt: skip
-    """The best policy for the world that CSV, TSV, JSON or Parquet logs describe.
+    """The best policy for the world that CSV, TSV, JSON, Parquet or .npz logs describe.
 
     gamma: by default that of `like` or of a `Recorder`'s log, or else 0.75.
     like: a policy whose kind, actions, features and settings to use.
     columns: the column or columns of each role that has no usual heading: state, action, reward, next_state,
-        done, truncated, npc, episode, legal, next_legal, suggestion.
+        done, truncated, npc, episode, legal, next_legal, suggestion. In separated text, a position from 0 will do.
     dqn: train a network. So does a `Recorder`'s log whose senses or actions a table cannot hold.
     imitate: learn to play as the log does, which needs no rewards.
+    encoding: that of text files with no byte-order mark. header: their header's line, from 1; 0 if there is none.
     """
     if wrong := [role for role in columns or () if role not in HEADINGS]:
         raise ValueError(f"columns names {show(wrong[0])}; the roles are {options(wrong[0], HEADINGS)}")
     paths = [Path(path) for path in ([logs] if isinstance(logs, (str, os.PathLike)) else logs)]
     with tempfile.TemporaryDirectory() as scratch:
-        files = [LogFile(path, Path(tempfile.mkdtemp(dir=scratch)), columns or {}) for path in paths]
+        files: Opened = []
+        for path in paths:
+            with explaining(f"cannot read {path}"):
+                files.append(
+                    (path, *open_log(SavedFile(path, scratch), known_headings(columns or {}), encoding, header))
+                )
         like = like or _recorded(files)
         gamma = fraction((like.gamma if like else 0.75) if gamma is None else gamma, "gamma")
         read = _read(files, columns or {}, like, gamma, imitate)
@@ -92,7 +105,8 @@ def learn(
     state = np.array([places[key] for key in keys])[logged.state]
     action = np.array([choices[action] for action in logged.actions])[logged.action]
     counts = np.bincount(np.unique(state * len(choices) + action, return_inverse=True)[1], logged.count)
-    rows = int(sum(log.count.sum() + log.file.torn for log in read))
+    first_lines = sum(settings is not None for _, _, settings in files)
+    rows = int(sum(log.count.sum() + log.groups.empty for log in read)) - first_lines
     return policy, Coverage(
         rows=rows,
         skipped=rows - int(counts.sum()),
@@ -101,37 +115,48 @@ def learn(
         pairs=int(np.count_nonzero(counts)),
         seen_once=int(np.sum(counts == 1)),
         dead_ends=len(places) - len(np.unique(state[logged.count > 0])),
-        unused_columns=tuple(dict.fromkeys(name for file in files for name in file.unused)),
+        unused_columns=tuple(dict.fromkeys(name for log in read for name in _unused(log))),
         lookalikes=tuple(map(tuple, [*lookalikes(places), *lookalikes(choices)])),
         agreement=agreement,
         example=policy.describe(states.values[0]),
     )
 
 
-def _read(files: list[LogFile], chosen: Columns, like: Policy[Action] | None, gamma: float, imitate: bool) -> list[Log]:
+def _read(files: Opened, chosen: Columns, like: Policy[Action] | None, gamma: float, imitate: bool) -> list[Log]:
     usual: dict[str, Sequence[str]] = {}
     if like is not None:
         usual = {"state": list(like.features or ()), "action": [name for name in like.core.actions.names if name]}
-    for file in files:
-        file.assign(chosen, {} if file.settings else usual, ["state", "action"] + ["reward"] * (not imitate))
-        file.read(gamma)
-    if len({(len(file.roles["state"]), len(file.roles["action"])) for file in files}) != 1:
+    logs = []
+    for path, sheet, settings in files:
+        with explaining(f"cannot read {path}"):
+            roles = find_roles(
+                sheet, chosen, {} if settings else usual, ["state", "action"] + ["reward"] * (not imitate)
+            )
+            if settings:
+                roles |= {role: [sheet.place_of(role)] for role in ("late", "intervals")}
+            groups = group(sheet, roles, gamma)
+        logs.append(Log(path, sheet, roles, groups, keep_all=imitate))
+    if len({(len(log.roles["state"]), len(log.roles["action"])) for log in logs}) != 1:
         raise ValueError("give at least one log, and the same number of state and action columns in each")
-    logs = [Log(file, keep_all=imitate) for file in files]
     if not any(log.count[log.kept].any() for log in logs):
-        raise ValueError(f"{files[0].path} has no complete transitions to learn from")
+        raise ValueError(f"{logs[0].path} has no complete transitions to learn from")
     return logs
 
 
-def _recorded(files: list[LogFile]) -> Policy[Action] | None:
+def _unused(log: Log) -> list[str]:
+    used = {log.sheet.names[place] for places in log.roles.values() for place in places}
+    return [name for name in log.sheet.names if name not in {"", *used, *(RECORDED if "late" in log.roles else ())}]
+
+
+def _recorded(files: Opened) -> Policy[Action] | None:
     """A policy for a Recorder's settings: a table, if one can hold them."""
     policies = []
-    for file in files:
-        if file.settings is not None:
+    for path, _, settings in files:
+        if settings is not None:
             try:
-                policies.append(_policy_for(file.settings))
+                policies.append(_policy_for(settings))
             except (LookupError, TypeError, ValueError, AttributeError) as error:
-                raise ValueError(f"{file.path}: the recorder's first line is damaged ({error})") from None
+                raise ValueError(f"{path}: the recorder's first line is damaged ({error})") from None
     if len({json.dumps([policy.pack_settings()["features"], policy.interval]) for policy in policies}) > 1:
         raise ValueError("these logs were recorded with different features or intervals; learn from them apart")
     return policies[0] if policies else None
@@ -172,7 +197,9 @@ def _kind(values: list[Plain], numbers: bool) -> object:
     types = set(map(type, values))
     if types == {bool}:
         return bool
-    return float if numbers and types <= {int, float} else sorted(set(values), key=order)
+    # A word for a missing value leaves the others numbers, and is then refused where it stands.
+    types = {type(value) for value in values if not isinstance(value, str) or value.casefold() not in NOTHING}
+    return float if numbers and types and types <= {int, float} else sorted(set(values), key=order)
 
 
 def _agreement(policy: Policy[Action], logged: Experience) -> float | None:

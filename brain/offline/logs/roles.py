@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-from ...support.checks import options, show
+from ...support.checks import show
 from ..text.cells import heading
+from ..text.sheets import Sheet
 
-Columns = Mapping[str, str | Sequence[str] | None]
+Columns = Mapping[str, str | int | Sequence[str | int] | None]
+"""For each role, its column or columns: by name or, in separated text, by position from 0."""
 
 _SINGULAR = {
     "state": ["state", "s", "obs", "observation"],
@@ -28,39 +29,36 @@ EITHER_END = {"done", "dones", "isdone"}
 """Headings that by custom are true for a time limit too."""
 
 
-def _asked(chosen: Columns, role: str) -> list[str]:
-    asked = chosen.get(role) or []
-    return [asked] if isinstance(asked, str) else list(asked)
+def _asked(chosen: Columns, role: str) -> Sequence[str | int]:
+    asked = chosen.get(role)
+    return [asked] if isinstance(asked, (str, int)) else asked or []
 
 
-def is_header(row: Sequence[str], chosen: Columns) -> int:
-    """How many of the roles that every log has are named in the row."""
-    cells = set(map(heading, row))
-    wanted = [_asked(chosen, role) or HEADINGS[role] for role in ("state", "action", "reward")]
-    return sum(not cells.isdisjoint(map(heading, names)) for names in wanted)
+def known_headings(chosen: Columns) -> set[str]:
+    """What the header may call the roles that every log has."""
+    names = [name for role in ("state", "action", "reward") for name in _asked(chosen, role) or HEADINGS[role]]
+    return {heading(str(name)) for name in names if not str(name).isdecimal()}
 
 
 def find_roles(
-    path: Path, names: Sequence[str], chosen: Columns, usual: Mapping[str, Sequence[str]], required: Sequence[str]
+    sheet: Sheet, chosen: Columns, usual: Mapping[str, Sequence[str]], required: Sequence[str]
 ) -> dict[str, list[int]]:
     """The places of each role's columns. `usual` has a policy's own names for the state's and the action's."""
-    headings = [heading(name) for name in names]
-    free = set(headings) - {heading(name) for role in HEADINGS for name in _asked(chosen, role)}
-    roles: dict[str, list[int]] = {}
+    roles = {role: [sheet.place_of(column) for column in _asked(chosen, role)] for role in HEADINGS}
     for role, customary in HEADINGS.items():
-        asked = _asked(chosen, role)
-        if missing := [name for name in asked if heading(name) not in headings]:
-            raise ValueError(f"{path} has no column {show(missing[0])}; it has {options(missing[0], names)}")
-        spread = [f"next{headings[place]}" for place in roles["state"]] if role == "next_state" else usual.get(role, ())
-        found = [*map(heading, asked)] or [*map(heading, spread)]
-        if not asked and not (found and free.issuperset(found)):
-            found = [name for name in customary if name in free][:1]
-        if not found and role in required:
-            raise ValueError(f"{path} has no {role} column among {show(list(names))}; name it with --{role}")
-        if twice := [name for name in found if headings.count(name) > 1]:
-            raise ValueError(f"{path} has two columns called {show(twice[0])}")
-        roles[role] = [headings.index(name) for name in found]
-        free.difference_update(found)
+        taken = {place for places in roles.values() for place in places}
+        free = {heading(name) for place, name in enumerate(sheet.names) if place not in taken}
+        spread = [f"next{sheet.names[at]}" for at in roles["state"]] if role == "next_state" else usual.get(role, ())
+        if not spread or not free.issuperset(map(heading, spread)):
+            spread = [name for name in customary if name in free][:1]
+        roles[role] = roles[role] or [sheet.place_of(name) for name in spread]
+        if not roles[role] and role in required:
+            if not sheet.has_header:
+                raise ValueError(
+                    f"it has no header, and so no {role} column. Give the columns' positions from 0, as in "
+                    "--state 0,1 --action 2 --reward 3, or the header's line with --header"
+                )
+            raise ValueError(f"it has no {role} column among {show(sheet.names)}; name it with --{role}")
     if len(roles["next_state"]) not in (0, len(roles["state"])):
-        raise ValueError(f"{path}: give --next-state as many columns as --state")
+        raise ValueError("give --next-state as many columns as --state")
     return roles

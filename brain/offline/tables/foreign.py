@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from ...spaces.states import Plain
-from ...support.checks import MAX_ACTIONS, Record, show, whole
+from ...support.checks import MAX_ACTIONS, MAX_STATES, Record, show, whole
 
-COUNTS = {"visits", "visit", "count", "counts", "visitcount", "nvisits", "numvisits"}
-"""Headings of a column of visit counts."""
+_ENOUGH_ROWS = 8  # to tell a column of whole numbers from values that happen to be whole
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,9 @@ class Foreign:
     actions: list[Plain]
     values: np.ndarray
     """NaN or minus infinity where a value is missing."""
-    whole: Sequence[int] = ()
-    """The columns that were written as whole numbers throughout."""
     settings: Record | None = None
+    ends_whole: bool = False
+    """Whether its last column holds whole numbers beside fractions, as visit counts do."""
 
 
 def numbers_of(nested: Sequence[object]) -> np.ndarray:
@@ -48,5 +49,22 @@ def from_triples(states: list[Plain], actions: list[Plain], values: Sequence[obj
         )
     table = np.full((len(rows), len(columns)), np.nan)
     table[[rows[state] for state in states], [columns[action] for action in actions]] = numbers_of(values)
-    fractional = {action for action, value in zip(actions, values, strict=True) if type(value) is not int}
-    return Foreign(list(rows), list(columns), table, [at for name, at in columns.items() if name not in fractional])
+    return Foreign(list(rows), list(columns), table)
+
+
+def from_array(array: np.ndarray) -> Foreign:
+    """The last axis is the action, and the others are the state."""
+    if array.ndim < 2 or array.dtype.kind not in "iuf" or not array.size:
+        raise ValueError(f"it needs numbers on an axis of states and one of actions; got {array.dtype} {array.shape}")
+    *shape, width = array.shape
+    whole(math.prod(shape), "the number of states", 1, MAX_STATES)
+    whole(width, "the number of actions", 1, MAX_ACTIONS)
+    states = list(product(*map(range, shape)) if len(shape) > 1 else range(shape[0]))
+    values = np.array(array, float).reshape(-1, width)
+    ends_whole = is_whole(values[:, -1]) and bool((values > np.floor(values)).any())
+    return Foreign(states, list(range(width)), values, ends_whole=ends_whole)
+
+
+def is_whole(column: np.ndarray) -> bool:
+    """For numbers whose spelling does not tell."""
+    return len(column) >= _ENOUGH_ROWS and len(np.unique(column)) > 2 and bool((column == np.floor(column)).all())

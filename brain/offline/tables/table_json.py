@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 from ...spaces.actions import Actions
@@ -13,19 +14,24 @@ from ...spaces.record import unpack_actions, unpack_features
 from ...spaces.states import Plain, plain
 from ...support.checks import Record, show
 from ...table.combinations import Combinations
-from ..text.cells import read_names, read_python, write_names
-from .foreign import Foreign, from_triples, numbers_of
-from .table_arrays import from_array
-from .table_text import StateColumns, from_rows
+from ..text.cells import read_names, read_python
+from ..text.sheets import JsonSheet
+from .foreign import Foreign, from_array, from_triples, numbers_of
+from .table_text import StateColumns, from_sheet
 
 Outer = Literal["states", "actions"]
 
-
-def is_nested(start: str) -> bool:
-    return bool(re.match(r"\s*(\{|\[\s*[\[{]|defaultdict\()", start))
+_FEW = 4  # times as many actions as states; a table with more may be the other way round
 
 
-def from_nested(text: str, state: StateColumns, outer: Outer | None, actions: Sequence[Plain] | None) -> Foreign:
+def is_nested(path: Path) -> bool:
+    with path.open(encoding="utf-8") as text:
+        return bool(re.match(r"\s*(\{|\[\s*[\[{]|defaultdict\()", text.read(256)))
+
+
+def from_nested(
+    text: str, scratch: Path, state: StateColumns, outer: Outer | None, actions: Sequence[Plain]
+) -> Foreign:
     try:
         data, printed = json.loads(text), False
     except json.JSONDecodeError as error:
@@ -35,13 +41,9 @@ def from_nested(text: str, state: StateColumns, outer: Outer | None, actions: Se
         except (ValueError, SyntaxError, MemoryError):
             raise ValueError(f"it is neither JSON ({error}) nor a printed Python dict") from None
     if isinstance(data, list) and data and all(isinstance(row, dict) for row in data):
-        headings = list(dict.fromkeys(name for row in data for name in row))
-        return from_rows(
-            [[*map(str, headings)], *([_cell(row.get(name)) for name in headings] for row in data)], ",", state
-        )
+        return from_sheet(JsonSheet.of(data, scratch, [str(name) for row in data for name in row]), state)
     if isinstance(data, list) and data and isinstance(data[0], list):
-        table = from_array(numbers_of(data))
-        return replace(table, whole=_whole(data)) if isinstance(table.states[0], int) else table
+        return replace(from_array(numbers_of(data)), ends_whole=_ends_whole(data))
     if not isinstance(data, dict) or not data:
         raise ValueError("it must be a list of rows of values, or a dict from states to values")
     if data.get("format") == "npc-brain table":
@@ -54,7 +56,9 @@ def from_nested(text: str, state: StateColumns, outer: Outer | None, actions: Se
         for key, row in data.items():
             if len(row) != len(rows[0]):
                 raise ValueError(f"state {show(key)} has {len(row)} values, and the first has {len(rows[0])}")
-        return Foreign(keys, list(range(len(rows[0]))), numbers_of(rows).reshape(len(rows), -1), _whole(rows))
+        return Foreign(
+            keys, list(range(len(rows[0]))), numbers_of(rows).reshape(len(rows), -1), None, _ends_whole(rows)
+        )
     if all(isinstance(row, dict) for row in rows):
         outers = [key for key, row in zip(keys, rows, strict=True) for _ in row]
         inners = _names([name for row in rows for name in row], printed)
@@ -69,25 +73,14 @@ def from_nested(text: str, state: StateColumns, outer: Outer | None, actions: Se
     return from_triples([key[0] if len(key) == 2 else key[:-1] for key in keys], [key[-1] for key in keys], rows)
 
 
-def _outer(outers: list[Plain], inners: list[Plain], actions: Sequence[Plain] | None, terse: bool) -> Outer:
-    """pandas' `to_json` puts the actions outside, and writes no spaces. A dict of dicts has the states outside."""
-    for side, names in ("actions", outers), ("states", inners):
-        if actions is not None and set(actions) == set(names) and set(outers) != set(inners):
-            return "actions" if side == "actions" else "states"
-    outer_type, inner_type = type(outers[0]), type(inners[0])
-    if inner_type is tuple and outer_type is not tuple:
-        return "actions"
-    if outer_type is tuple or (inner_type is str and outer_type is not str):
-        return "states"
-    mixed = outer_type is not inner_type
-    doubts = (
-        terse
-        + mixed
-        + (len(inners) > len(outers))
-        + (len(inners) > 4 * len(outers))
-        + (terse and len(inners) == len(outers))
-    )
-    if doubts < 2:
+def _outer(outers: list[Plain], inners: list[Plain], actions: Sequence[Plain], terse: bool) -> Outer:
+    """A dict of dicts has the states outside, but pandas puts the actions there, and its `to_json` writes no spaces."""
+    outer, inner = type(outers[0]), type(inners[0])
+    if set(outers) != set(inners) and set(actions) in (set(outers), set(inners)):
+        return "actions" if set(actions) == set(outers) else "states"
+    if tuple in (outer, inner):
+        return "states" if outer is tuple else "actions"
+    if (outer is int and inner is str) or (outer is inner and not terse and len(inners) <= _FEW * len(outers)):
         return "states"
     raise ValueError(
         f"its outer keys {show(outers)} may be the states or, as pandas' to_json writes them, the actions. "
@@ -99,13 +92,11 @@ def _from_export(data: Record) -> Foreign:
     try:
         settings = {"gamma": data["gamma"], "interval": data["interval"], "features": unpack_features(data["features"])}
         settings["actions"] = unpack_actions(data["actions"])
-        values = numbers_of(data["values"]).reshape(len(data["states"]), -1) if data["states"] else None
+        labels = column_labels(settings["actions"])
+        values = numbers_of(data["values"]).reshape(len(data["states"]), len(labels))
     except (LookupError, AttributeError) as error:
         raise ValueError(f"it lacks {error}") from None
-    labels = column_labels(settings["actions"])
-    return Foreign(
-        data["states"], labels, numbers_of([]).reshape(0, len(labels)) if values is None else values, (), settings
-    )
+    return Foreign(data["states"], labels, values, settings)
 
 
 def column_labels(actions: object) -> list[Plain]:
@@ -121,9 +112,6 @@ def _names(keys: list[Plain], printed: bool) -> list[Plain]:
     return [names[key] for key in keys]
 
 
-def _whole(rows: Sequence[Sequence[object]]) -> list[int]:
-    return [place for place, column in enumerate(zip(*rows, strict=True)) if set(map(type, column)) == {int}]
-
-
-def _cell(value: object) -> str:
-    return "" if value is None else repr(value) if isinstance(value, (int, float)) else write_names([plain(value)])[0]
+def _ends_whole(rows: Sequence[Sequence[object]]) -> bool:
+    types = [set(map(type, column)) for column in zip(*rows, strict=True)]
+    return types[-1:] == [{int}] and any(float in column for column in types)

@@ -8,7 +8,7 @@ import math
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from ...spaces.states import Plain, plain
 from ...support.checks import MAX_NUMBER, show
@@ -20,7 +20,8 @@ _NUMPY = re.compile(
 )
 _UNSEPARATED = re.compile(r"""('(?:[^'\\]|\\.)*'|[^\s\[\]']+|\])(?=\s+[^\s\]])""")  # an item of [0 1] before another
 _QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'")
-_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+([eE][-+][0-9]+)?|-?[1-9][eE][-+][0-9]+")
+_DECIMAL = re.compile(r"-?((0|[1-9][0-9]*)\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|-?[1-9][eE][-+][0-9]+")
+_NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 NOTHING = {"na", "n/a", "<na>", "nan", "none", "null", "nil"}
@@ -32,29 +33,44 @@ _FLAGS |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0", ""], False)
 class BadCellError(ValueError):
     """Whoever knows where the cell stands adds that."""
 
-    def __init__(self, cell: Plain, problem: str) -> None:
-        super().__init__(f"{show(cell)} {problem}")
+    def __init__(self, cell: str, problem: str) -> None:
+        super().__init__(show(cell.strip('"')) + f" {problem}")
         self.cell = cell
 
 
 def heading(text: str) -> str:
     """`Next State`, `next_state` and `nextState` are one heading."""
-    return re.sub(r"[\s_\-]", "", text).casefold()
+    return re.sub(r"[\s_\-#]", "", text).casefold()
 
 
-def read_names(cells: Iterable[str], separator: str = ",") -> dict[str, Plain]:
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def is_fraction(cell: str) -> bool:
+    """Whether it is a number written with a decimal mark, as 2.0 is."""
+    return is_number(cell) and ("." in cell or "," in cell)
+
+
+def read_names(cells: Iterable[str], separator: str = "", judged: Container[str] | None = None) -> dict[str, Plain]:
     """The state or action that each cell of one column stands for.
 
     Bare numbers and booleans are text in a column that has other bare text, so 7 beside 007 is "7".
-    A word for a missing value does not count as such text.
+    A word for a missing value does not count as such text, nor does a cell that is not among `judged`.
     """
     names = {cell: _bracketed(cell.strip()) for cell in set(cells)}
+    if separator and "" in names:
+        raise BadCellError("", "is empty")
     bare = {cell: _bare(cell.strip()) for cell, name in names.items() if name is ...}
-    words = [cell for cell, value in bare.items() if isinstance(value, str)]
-    if (separator == ";" or len(words) < len(bare)) and words and all(_COMMA.fullmatch(word.strip()) for word in words):
+    words = {cell for cell, value in bare.items() if isinstance(value, str)}
+    numbers = bare.keys() - words
+    if (separator == ";" or numbers) and words and all(map(_COMMA.fullmatch, words)):
         raise BadCellError(min(words), "may have a decimal comma or be a pair; write it as 1.5 or as (1, 5)")
-    worded = any(word.strip().casefold() not in NOTHING for word in words)
-    return names | ({cell: cell.strip() for cell in bare} if worded else bare)
+    words = {word for word in words if word.casefold() not in NOTHING and (judged is None or word in judged)}
+    if words and numbers:
+        warnings.warn(f"{show(min(numbers))} is read as text, as {show(min(words))} is in its column", stacklevel=1)
+        bare = {cell: cell.strip() for cell in bare}
+    return names | bare
 
 
 def write_names(names: list[Plain]) -> list[str]:
@@ -76,7 +92,7 @@ def read_numbers(cells: Iterable[str], separator: str) -> dict[str, float]:
     """The number in each cell, with a decimal point or a decimal comma."""
     numbers, doubtful, sure = {}, [], separator == ";"
     for cell in set(cells):
-        text = cell.strip().replace("\N{MINUS SIGN}", "-")
+        text = cell.strip().strip('"').replace("\N{MINUS SIGN}", "-")
         if "," in text and _COMMA.fullmatch(text):
             if _THOUSANDS.fullmatch(text):
                 doubtful.append(cell)
@@ -111,10 +127,11 @@ def lookalikes(states: Iterable[Plain]) -> list[list[Plain]]:
 
 
 def _bare(text: str) -> Plain:
-    if _WHOLE.fullmatch(text):
-        return int(text)
-    if _DECIMAL.fullmatch(text):
-        return float(text)
+    number = text.replace("\N{MINUS SIGN}", "-")
+    if _WHOLE.fullmatch(number):
+        return int(number)
+    if _DECIMAL.fullmatch(number):
+        return float(number)
     return {"true": True, "false": False}.get(text.casefold(), text)
 
 

@@ -1,43 +1,106 @@
-"""Rows from separated text as spreadsheets and NumPy save it."""
+"""Named columns of cells that DuckDB can query, whatever kind of file holds them."""
 
 from __future__ import annotations
 
-import csv
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+import json
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-_SEPARATORS = "\t;|,"  # the comma comes last among equals, as it may be a decimal one
-_TOP = 30  # rows that the separator is judged by, and that titles may take up
+import numpy as np
+
+from ...support.checks import Record, options, show
+from ...support.extras import needs
+from .cells import heading
 
 
 class Sheet:
-    """`path` holds UTF-8, and `name` is what the user calls it. `top` has its first rows with their lines."""
+    """As it stands, a Parquet file. In queries the columns are c0, c1 and so on."""
 
-    def __init__(self, path: Path, name: Path) -> None:
-        self.path, self._name = path, name
-        best = max(_SEPARATORS, key=self._rows_split)
-        self.separator = " " if not self._rows_split(best) and self._rows_split(" ") else best
-        self.top = list(islice(self.rows(), _TOP))
-        if not self.top:
-            raise ValueError("it is empty")
+    separator = ""
+    """Empty where cells have types, and their text is JSON."""
+    has_header = True
 
-    def rows(self, separator: str = "") -> Iterator[tuple[int, list[str]]]:
-        """Each row that is not empty, with the line that it ends on."""
-        with self.path.open(encoding="utf-8", newline="") as file:
-            # NumPy marks a header with "# ", and a table pasted from a chat has a fence round it.
-            lines = ("\n" if line.startswith("```") else line.removeprefix("# ") for line in file)
-            reader = csv.reader(lines, delimiter=separator or self.separator, skipinitialspace=True)
-            try:
-                for row in reader:
-                    if any(map(str.strip, row)):
-                        yield reader.line_num, row
-            except csv.Error as error:
-                raise ValueError(f"{self._name}, line {reader.line_num}: {error}") from None
+    def __init__(self, path: Path, scratch: Path) -> None:
+        self._path, self._scratch = path, scratch
+        self.names: list[str] = self.query(f"describe from {self._source([])}")[0].tolist()
 
-    def _rows_split(self, separator: str) -> int:
-        """How many of the top rows it splits. A title may have a few cells, so only rows like the usual one count."""
-        widths = [len(row) for _, row in islice(self.rows(separator), _TOP)]
-        usual = Counter(reversed(widths)).most_common(1)[0][0] if widths else 0
-        return sum(width >= usual > 1 for width in widths)
+    def rows(self, places: Iterable[int], numbered: bool = False) -> str:
+        """SQL for these columns. `numbered` adds the row's number as n, and keeps DuckDB to one core."""
+        places = sorted(set(places))
+        columns = [f"#{place + 1} as c{place}" for place in places] + ["row_number() over () as n"] * numbered
+        return f"(select {', '.join(columns)} from {self._source(places)})"
+
+    def text(self, cell: str) -> str:
+        """SQL for a cell as text, which is "" where it is empty."""
+        return f"coalesce(nullif(to_json({cell})::varchar, 'null'), '')"
+
+    def query(self, sql: str, *values: str) -> list[np.ndarray]:
+        with needs("train"):
+            import duckdb
+        spill = str(self._scratch / "spill")
+        try:
+            with duckdb.connect(config={"temp_directory": spill, "autoinstall_known_extensions": False}) as database:
+                database.execute("set enable_progress_bar = false")
+                return list(database.execute(sql, values).fetchnumpy().values())
+        except duckdb.Error as error:
+            self._check()
+            raise ValueError(str(error).partition("\n")[0].replace(f' in file "{self._path}"', "")) from None
+
+    def place_of(self, column: str | int) -> int:
+        """By its exact name, by its heading, or in separated text by its position from 0."""
+        named = [at for at, name in enumerate(self.names) if name == column]
+        if not named and isinstance(column, str):
+            named = [at for at, name in enumerate(self.names) if heading(name) == heading(column)]
+        if len(named) > 1:
+            raise ValueError(f"it has two columns called {show(column)}")
+        if not named and not (self.separator and str(column).isdecimal() and int(column) < len(self.names)):
+            raise ValueError(f"it has no column {show(column)}; it has {options(column, self.names)}")
+        return named[0] if named else int(column)
+
+    def find(self, cells: dict[int, str]) -> str:
+        """Words for the first row with these cells at these places; empty if there is none."""
+        same = " and ".join(f"{self.text(f'c{place}')} = ?" for place in cells)
+        [found] = self.query(f"select n from {self.rows(cells, True)} where {same} limit 1", *cells.values())
+        return self._row_words(found[0]) if len(found) else ""
+
+    def _source(self, places: Sequence[int]) -> str:
+        """SQL for a table that has at least these columns, each in its place."""
+        return f"read_parquet({path_literal(self._path)}, hive_partitioning=false)"
+
+    def _row_words(self, number: int) -> str:
+        return f"row {number}"
+
+    def _check(self) -> None:
+        """Raise a plainer error than DuckDB's, if there is one."""
+
+
+class JsonSheet(Sheet):
+    """JSON objects in a row or in an array. `lenient` takes one from each line, and a torn line for an empty one."""
+
+    def __init__(self, path: Path, scratch: Path, lenient: bool = False, names: Iterable[str] = ()) -> None:
+        self._path, self._scratch = path, scratch
+        form = "newline_delimited" if lenient else "auto"
+        self._file = f"{path_literal(path)}, format='{form}', ignore_errors={lenient}, hive_partitioning=false"
+        [keys] = self.query(f"select distinct unnest(json_keys(json)) from read_json_objects({self._file}) order by 1")
+        self.names = list(dict.fromkeys([*names, *keys]))
+
+    @classmethod
+    def of(cls, rows: Iterable[Record], scratch: Path, names: Iterable[str]) -> JsonSheet:
+        with (scratch / "rows").open("w", encoding="utf-8") as file:
+            file.writelines(f"{json.dumps(row)}\n" for row in rows)
+        return cls(scratch / "rows", scratch, names=names)
+
+    def _source(self, places: Sequence[int]) -> str:
+        # Unused keys get stand-ins, because DuckDB refuses two names that differ only in case.
+        keys = [name if place in places else f"unused key {place}" for place, name in enumerate(self.names)]
+        types = ", ".join(f"{literal(key)}: 'JSON'" for key in keys)
+        return f"read_json({self._file}, columns={{{types}}}, records=true)"
+
+
+def path_literal(path: Path) -> str:
+    return literal(re.sub(r"[*?[]", r"[\g<0>]", str(path.resolve())))  # DuckDB would expand these
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"

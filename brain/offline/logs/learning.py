@@ -6,36 +6,30 @@ import json
 import os
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from ...control.recorder import FORMAT, recorded_features
-from ...neural.actor_critic import ActorCritic
 from ...neural.dqn import DQN
 from ...policy.base import Policy
-from ...policy.transition import Experience
-from ...spaces.actions import Action, ActionsGiven
-from ...spaces.features import Kinds
-from ...spaces.record import unpack_actions
-from ...spaces.states import Plain, leaves, plain
+from ...spaces.actions import Action
+from ...spaces.states import Plain
 from ...support.checks import Record, fraction, options, show
 from ...table.qtable import QTable
-from ..text.cells import NOTHING, lookalikes
+from ..text.cells import lookalikes
 from ..text.decoding import SavedFile, explaining
 from ..text.sheets import Sheet
+from .agreement import measure_agreement
+from .blanks import actions_of, features_of, policy_for
 from .grouping import group
 from .opening import RECORDED, open_log
-from .reading import Log, Vocabulary, experience, order
+from .reading import Log, Vocabulary, experience
 from .roles import HEADINGS, Columns, find_roles, known_headings
 
 Name = str | os.PathLike[str]
 Opened = list[tuple[Path, Sheet, Record | None]]
 """Each log, with its settings if a Recorder wrote it."""
-
-_HELD_BACK = 0.1  # of the rows, to measure agreement on
-_MOST_JUDGED = 20_000  # distinct rows
 
 
 @dataclass(frozen=True)
@@ -90,14 +84,14 @@ def learn(
         read = _read(files, columns or {}, like, gamma, imitate)
         states, actions = Vocabulary(read, "state", "next_state"), Vocabulary(read, "action", "suggestion")
         if dqn:
-            kinds = (like and like.features) or _features_of(states)
-            like = DQN(like.actions if like else _actions_of(actions), kinds, interval=like.interval if like else 0.2)
-        like = like or QTable(_actions_of(actions))
+            kinds = (like and like.features) or features_of(states)
+            like = DQN(like.actions if like else actions_of(actions), kinds, interval=like.interval if like else 0.2)
+        like = like or QTable(actions_of(actions))
         policy = like.blank(like.actions, like.features, gamma, seed=0)
         keys = states.checked(policy.identify)
         logged = experience(read, states, actions, policy)
 
-    agreement = _agreement(like.blank(like.actions, like.features, gamma, seed=0), logged) if imitate else None
+    agreement = measure_agreement(like.blank(like.actions, like.features, gamma, seed=0), logged) if imitate else None
     policy.imitate(logged) if imitate else policy.study(logged)
 
     places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
@@ -154,68 +148,9 @@ def _recorded(files: Opened) -> Policy[Action] | None:
     for path, _, settings in files:
         if settings is not None:
             try:
-                policies.append(_policy_for(settings))
+                policies.append(policy_for(settings))
             except (LookupError, TypeError, ValueError, AttributeError) as error:
                 raise ValueError(f"{path}: the recorder's first line is damaged ({error})") from None
     if len({json.dumps([policy.pack_settings()["features"], policy.interval]) for policy in policies}) > 1:
         raise ValueError("these logs were recorded with different features or intervals; learn from them apart")
     return policies[0] if policies else None
-
-
-def _policy_for(settings: Record) -> Policy[Action]:
-    if settings.get("format", 1) > FORMAT:
-        raise ValueError("or it has a newer format; upgrade npc-brain")
-    actions, features = unpack_actions(settings["actions"]), recorded_features(settings)
-    gamma, interval = settings["gamma"], settings["interval"]
-    if settings.get("kind") == ActorCritic.kind:
-        return ActorCritic(actions, features or {}, gamma=gamma, interval=interval)
-    try:
-        return QTable(actions, features, gamma=gamma, interval=interval)
-    except (TypeError, ValueError):  # a float, or too many combinations
-        return DQN(actions, features or {}, gamma=gamma, interval=interval)
-
-
-def _actions_of(actions: Vocabulary) -> ActionsGiven:
-    """Several columns, or a JSON object, are an action's parts."""
-    values = actions.values
-    if len(actions.columns) > 1:
-        values = [dict(zip(actions.columns, value, strict=True)) for value in values]
-    if not all(isinstance(value, dict) for value in values):
-        return list(dict.fromkeys(actions.checked(plain)))
-    return {name: _kind([value.get(name) for value in values], numbers=False) for name in values[0]}
-
-
-def _features_of(states: Vocabulary) -> Kinds:
-    rows = [list(leaves(value)) for value in states.values]
-    if len(set(map(len, rows))) > 1:
-        raise ValueError("a network needs the same number of values in every state")
-    names = states.columns if len(states.columns) == len(rows[0]) else [name for name, _ in rows[0]]
-    return {name: _kind([row[place][1] for row in rows], numbers=True) for place, name in enumerate(names)}
-
-
-def _kind(values: list[Plain], numbers: bool) -> object:
-    types = set(map(type, values))
-    if types == {bool}:
-        return bool
-    # A word for a missing value leaves the others numbers, and is then refused where it stands.
-    types = {type(value) for value in values if not isinstance(value, str) or value.casefold() not in NOTHING}
-    return float if numbers and types and types <= {int, float} else sorted(set(values), key=order)
-
-
-def _agreement(policy: Policy[Action], logged: Experience) -> float | None:
-    """A continuous part agrees when it is within half a step."""
-    generator = np.random.default_rng(0)
-    held = generator.binomial(logged.count.astype(np.int64), _HELD_BACK)
-    if not 0 < held.sum() < logged.count.sum():
-        return None
-    policy.imitate(replace(logged, count=logged.count - held))
-    space, agreed = policy.core.actions, 0
-    judged = generator.permutation(np.flatnonzero(held))[:_MOST_JUDGED]
-    for at in judged.tolist():
-        legal = None if logged.legal[at] < 0 else space.legal_of(logged.masks[logged.legal[at]])
-        own, theirs = policy.best(logged.states[logged.state[at]], legal), logged.actions[logged.action[at]]
-        parts = zip(space.parts, space.split(own), space.split(theirs), strict=True)
-        agreed += held[at] * all(
-            a == b or (part.smooth and 2 * abs(a - b) <= part.members[1] - part.members[0]) for part, a, b in parts
-        )
-    return float(agreed / held[judged].sum())

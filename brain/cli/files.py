@@ -64,9 +64,10 @@ def learn(
             f"seen only once; {seen.dead_ends:,} states never acted in; {seen.skipped:,} incomplete rows skipped."
         )
     elif seen.agreement is None:
-        text += "There are too few rows to hold any back and measure agreement."
+        text += "The log is too short, or changes action too seldom, to hold stretches back and measure agreement."
     else:
-        text += f"Agreement with the log on rows held back: {seen.agreement:.1%}"
+        text += f"Agreement with the log on stretches held back: {seen.agreement:.1%}. "
+        text += f"Always playing the commonest action scores {seen.commonest:.1%}."
     if seen.unused_columns:
         text += f"\nColumns not used: {', '.join(map(printable, seen.unused_columns))}. See --help to give one a role."
     report(as_json, seen, f"{text}\nStates look like {printable(seen.example)}{named_alike(seen.lookalikes)}")

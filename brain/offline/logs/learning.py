@@ -49,9 +49,11 @@ class Coverage:
     lookalikes: tuple[tuple[Plain, ...], ...] = ()
     """Groups of states, or of actions, that differ only in letter case or Unicode form."""
     agreement: float | None = None
-    """When imitating: on rows held back from a first training, how often the whole action was the logged one."""
+    """When imitating: on stretches held back from a first training, how often the whole action was the logged one."""
     example: str = field(default="", compare=False)
     """A state as it was read."""
+    commonest: float | None = None
+    """The agreement that always playing the commonest action scores on the same stretches."""
 
 
 def learn(
@@ -89,10 +91,14 @@ def learn(
         like = like or QTable(actions_of(actions))
         policy = like.blank(like.actions, like.features, gamma, seed=0)
         keys = states.checked(policy.identify)
-        logged = experience(read, states, actions, policy)
+        logged, held = experience(read, states, actions, policy)
 
-    agreement = measure_agreement(like.blank(like.actions, like.features, gamma, seed=0), logged) if imitate else None
-    policy.imitate(logged) if imitate else policy.study(logged)
+    agreement = commonest = None
+    if imitate:
+        agreement, commonest = measure_agreement(like.blank(like.actions, like.features, gamma, seed=0), logged, held)
+        policy.imitate(logged)
+    else:
+        policy.study(logged)
 
     places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
     choices = {action: place for place, action in enumerate(dict.fromkeys(logged.actions))}
@@ -112,6 +118,7 @@ def learn(
         unused_columns=tuple(dict.fromkeys(name for log in read for name in _unused(log))),
         lookalikes=tuple(map(tuple, [*lookalikes(places), *lookalikes(choices)])),
         agreement=agreement,
+        commonest=commonest,
         example=policy.describe(states.values[0]),
     )
 
@@ -128,7 +135,7 @@ def _read(files: Opened, chosen: Columns, like: Policy[Action] | None, gamma: fl
             )
             if settings:
                 roles |= {role: [sheet.place_of(role)] for role in ("late", "intervals")}
-            groups = group(sheet, roles, gamma)
+            groups = group(sheet, roles, gamma, hold_back=imitate)
         logs.append(Log(path, sheet, roles, groups, keep_all=imitate))
     if len({(len(log.roles["state"]), len(log.roles["action"])) for log in logs}) != 1:
         raise ValueError("give at least one log, and the same number of state and action columns in each")

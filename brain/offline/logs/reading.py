@@ -39,6 +39,7 @@ class Log:
         if any(heading(sheet.names[place]) in EITHER_END for place in roles["done"]):
             done &= ~truncated
         self.count = groups.count * ~late
+        self.held = self._column("held", read_flags).astype(bool)
 
         # A word for nothing stands for no next state, unless it is a state that was acted in.
         known = np.zeros(len(late), bool)
@@ -107,19 +108,24 @@ class Vocabulary:
         return results
 
 
-def experience(logs: list[Log], states: Vocabulary, actions: Vocabulary, policy: Policy[Action]) -> Experience:
+def experience(
+    logs: list[Log], states: Vocabulary, actions: Vocabulary, policy: Policy[Action]
+) -> tuple[Experience, np.ndarray]:
+    """Also returns which of its entries are held back."""
     space, masks = policy.core.actions, Vocabulary(logs, "legal", "next_legal")
     columns = states.places | actions.places | masks.places
     columns["count"] = np.concatenate([log.count[log.kept] for log in logs])
     columns["reward"] = np.concatenate([log.reward[log.kept] for log in logs])
     columns["discount"] = np.concatenate([log.groups.discount[log.kept] for log in logs])
-    ordered = np.lexsort(list(columns.values())[::-1])
-    return Experience(
+    held = np.concatenate([log.held[log.kept] for log in logs])
+    ordered = np.lexsort([held, *reversed(columns.values())])
+    logged = Experience(
         states.values,
         actions.checked(lambda value: _action(space, value)),
         masks.checked(lambda value: _mask(space, value)),
         **{name: column[ordered] for name, column in columns.items()},
     )
+    return logged, held[ordered]
 
 
 def order(value: Plain) -> tuple[int, Plain]:

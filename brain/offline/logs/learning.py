@@ -11,17 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ...neural.dqn import DQN
 from ...policy.base import Policy
 from ...spaces.actions import Action
 from ...spaces.states import Plain
 from ...support.checks import Record, fraction, options, show
-from ...table.qtable import QTable
 from ..text.cells import lookalikes
 from ..text.decoding import SavedFile, explaining
 from ..text.sheets import Sheet
 from .agreement import measure_agreement
-from .blanks import actions_of, features_of, policy_for
+from .blanks import blank_for, policy_for
 from .grouping import group
 from .opening import RECORDED, open_log
 from .reading import Log, Vocabulary, experience
@@ -68,6 +66,7 @@ def learn(
     columns: the column or columns of each role that has no usual heading: state, action, reward, next_state,
         done, truncated, npc, episode, legal, next_legal, suggestion. In separated text, a position from 0 will do.
     dqn: train a network. So does a `Recorder`'s log whose senses or actions a table cannot hold.
+        Continuous actions give an `ActorCritic` either way.
     imitate: learn to play as the log does, which needs no rewards.
     encoding: that of text files with no byte-order mark. header: their header's line, from 1; 0 if there is none.
     """
@@ -85,10 +84,7 @@ def learn(
         gamma = fraction((like.gamma if like else 0.75) if gamma is None else gamma, "gamma")
         read = _read(files, columns or {}, like, gamma, imitate)
         states, actions = Vocabulary(read, "state", "next_state"), Vocabulary(read, "action", "suggestion")
-        if dqn:
-            kinds = (like and like.features) or features_of(states)
-            like = DQN(like.actions if like else actions_of(actions), kinds, interval=like.interval if like else 0.2)
-        like = like or QTable(actions_of(actions))
+        like = blank_for(like, states, actions, network=dqn)
         policy = like.blank(like.actions, like.features, gamma, seed=0)
         keys = states.checked(policy.identify)
         logged, held = experience(read, states, actions, policy)

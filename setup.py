@@ -1,4 +1,4 @@
-"""Compiles each module that has a .pxd beside it. With no C compiler, the same source runs interpreted.
+"""Compiles each module that has a .pxd beside it. If any does not compile, the same source runs interpreted.
 
 BRAIN_PURE=1 compiles nothing, and so builds the py3-none-any wheel.
 """
@@ -9,6 +9,8 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 # No fused multiply-add: it rounds differently, and a seeded run must take the same actions everywhere.
 # Rows are a few actions wide, so vectorised loops cost more to enter than they save.
@@ -22,6 +24,20 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 
+
+class AllOrNothing(build_ext):
+    """Compiled modules call one another in C, so none of them works beside an interpreted one."""
+
+    def build_extensions(self) -> None:
+        try:
+            super().build_extensions()
+        except (BaseError, CCompilerError) as error:
+            self.warn(f"every module will run interpreted, because one did not compile: {error}")
+            for extension in self.extensions:
+                Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+            self.extensions = []
+
+
 hot = [] if os.environ.get("BRAIN_PURE") else [path.with_suffix("") for path in sorted(Path("brain").rglob("*.pxd"))]
 for stale in [*Path("brain").rglob("*.so"), *Path("brain").rglob("*.pyd")]:
     stale.unlink()  # it would shadow the edited source if this build failed
@@ -31,8 +47,6 @@ extensions = cythonize(
     build_dir="build/cython",
     compiler_directives=DIRECTIVES,
 )
-for extension in extensions:
-    extension.optional = True
 
 setup(
     packages=[*find_packages(include=["brain*", "sandbox_game*"]), "sandbox_game.policies"],
@@ -40,5 +54,6 @@ setup(
     package_data={"brain": ["py.typed"], "": ["*.pxd"], "sandbox_game.policies": ["*.brain"]},
     include_package_data=False,
     ext_modules=extensions,
+    cmdclass={"build_ext": AllOrNothing},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

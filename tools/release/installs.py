@@ -31,7 +31,7 @@ def main(newest):
     [pure] = Path("pure").glob("*-py3-none-any.whl")
     git, no_compiler = f"git+{Path('source').resolve().as_uri()}", {"CC": "no-such-compiler"}
     cases = [
-        ("wheel, oldest dependencies", "3.11", [wheel, "numpy==1.26.0", "msgpack==1.0.5"], {}),
+        ("wheel, oldest dependencies", "3.11", [wheel, "numpy==2.0.0", "msgpack==1.0.5"], {}),
         ("pure wheel", "3.11", [pure], no_compiler),
         ("sdist, newest", newest, [sdist], {}),
         ("sdist, no compiler", "3.11", [sdist], no_compiler),

@@ -4,9 +4,11 @@ Needs uv. `python -m tools.release.installs [NEWEST_PYTHON]`
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -23,10 +25,23 @@ def run(*command, **environment):
     return subprocess.check_output(list(map(str, command)), text=True, env=os.environ | environment).strip()
 
 
+def wheel_test_step(wheel):
+    """cibuildwheel's, with only its packages and its sources."""
+    step = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["cibuildwheel"]
+    folder = Path("wheel-test").absolute()
+    run("uv", "venv", "-q", "-p", "3.11", folder / ".venv")
+    run("uv", "pip", "install", "-q", "-p", folder / ".venv", wheel, *step["test-requires"])
+    for name in step["test-sources"]:
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+    said = run("sh", "-c", f"cd wheel-test && . .venv/bin/activate && {step['test-command']}")
+    print("cibuildwheel's test step:", said.splitlines()[-1], flush=True)
+
+
 def main(newest):
     run("git", "clone", "-q", ROOT, "source")
     run("uv", "build", "-q", "source", "-o", "dist", "-p", "3.11")
     [wheel], [sdist] = Path("dist").glob("*.whl"), Path("dist").glob("*.tar.gz")
+    wheel_test_step(wheel)
     run("uv", "build", "-q", "--wheel", sdist, "-o", "pure", BRAIN_PURE="1")
     [pure] = Path("pure").glob("*-py3-none-any.whl")
     git, no_compiler = f"git+{Path('source').resolve().as_uri()}", {"CC": "no-such-compiler"}

@@ -64,6 +64,7 @@ def test_an_unknown_encoding(file, encoding):
         ("# of keys,1.5\nhall,2", (0,), {"# of keys": [1.5], "hall": [2]}),
         ("# up down\n  1.5  -2.0\n -3.0   4.5\n", ("up", "down"), {0: [1.5, -2], 1: [-3, 4.5]}),
         ("# up,down\n1.5,2.5\n", ("up", "down"), {0: [1.5, 2.5]}),
+        ("NaN,-inf\n0.5,2.5", (0, 1), {0: [0, 0], 1: [0.5, 2.5]}),
         ("a,1,2\nb,3,4", (0, 1), {"a": [1, 2], "b": [3, 4]}),
         ("0,1\n0.5,2.5", (0, 1), {0: [0.5, 2.5]}),
         (",-1,1\n7,0.5,2.5", (-1, 1), {7: [0.5, 2.5]}),
@@ -84,6 +85,7 @@ def test_tables(file, text, actions, expected):
     [
         ("0,1\n2,3", "header", 0, {0: [0, 1], 1: [2, 3]}),
         ("cell,0,1\nhall,0.5,2.5", "header", 1, {"hall": [0.5, 2.5]}),
+        ("Episodes,500\nstate,go\nhall,1", "header", 2, {"hall": [1]}),
         ("moves,moves\nup,down\n0.5,2.5", "header", 2, {0: [0.5, 2.5]}),
         ("room,tool,go\nhall,axe,1.5", "state", ["room", "tool"], {("hall", "axe"): [1.5]}),
         ('{"up":{"hall":1,"yard":2},"down":{"hall":3,"yard":4}}', "outer", "actions", {"hall": [1, 3], "yard": [2, 4]}),

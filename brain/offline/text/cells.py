@@ -21,7 +21,7 @@ _NUMPY = re.compile(
 _UNSEPARATED = re.compile(r"""('(?:[^'\\]|\\.)*'|[^\s\[\]']+|\])(?=\s+[^\s\]])""")  # an item of [0 1] before another
 _QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'")
 _DECIMAL = re.compile(r"-?((0|[1-9][0-9]*)\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|-?[1-9][eE][-+][0-9]+")
-_NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?|-?inf|nan?", re.IGNORECASE)
 _COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 NOTHING = {"na", "n/a", "<na>", "nan", "none", "null", "nil"}
@@ -44,6 +44,7 @@ def heading(text: str) -> str:
 
 
 def is_number(cell: str) -> bool:
+    """NaN, NA and infinities count, since they stand where numbers do."""
     return bool(_NUMBER.fullmatch(cell.strip()))
 
 

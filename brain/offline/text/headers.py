@@ -47,6 +47,8 @@ def _header(top: Top, known: set[str]) -> int:
     widest = [line for line in worded if width(rows[line]) == max(width(rows[other]) for other in worded)]
     if numeric is None or len(widest) > 1:
         raise _unsure(top, min(widest or rows))
+    if not widest and (lower := [line for line, row in top.items() if _known_in(row, known) and not _has_number(row)]):
+        raise _unsure(top, lower[0])  # the rows above it may be data
     return numeric if _numbers_columns(top, numeric) else max(widest, default=0)
 
 

@@ -72,6 +72,11 @@ def test_a_few_numbers_stay_choices(log, actions):
     assert (type(policy), policy.actions) == (brain.QTable, actions)
 
 
+def test_thousands_of_numbered_moves_stay_choices(log, untrained):
+    policy = brain.learn(log({"s": 0, "a": move, "r": 1, "done": True} for move in range(4672)), dqn=True)[0]
+    assert (type(policy), len(policy.actions)) == (brain.DQN, 4672)
+
+
 def test_a_number_that_was_never_played_keeps_its_place(log):
     policy = brain.learn(log({"s": 0, "a": a, "r": r, "done": True} for a, r in [(0, -3), (2, -1), (3, -2)]))[0]
     assert (policy.actions, policy.best(0)) == ((0, 1, 2, 3), 2)

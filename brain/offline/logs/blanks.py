@@ -69,8 +69,11 @@ def _range(values: Sequence[Plain]) -> Range | None:
     if not _are_numbers(values):
         return None
     numbers = {value for value in values if not isinstance(value, str)}
-    most = _MOST_FRACTIONS if any(number % 1 for number in numbers) else MAX_ACTIONS
-    return Range(min(numbers), max(numbers)) if len(numbers) > most else None
+    if any(number % 1 for number in numbers):
+        continuous = len(numbers) > _MOST_FRACTIONS
+    else:  # a joystick's axis has negative numbers, and the codes of a board game's moves have none
+        continuous = len(numbers) > MAX_ACTIONS and min(numbers) < 0
+    return Range(min(numbers), max(numbers)) if continuous else None
 
 
 def _choices(values: Sequence[Plain]) -> list[Plain]:

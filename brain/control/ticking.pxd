@@ -17,7 +17,7 @@ cdef class Ticker:
     cdef readonly bytes _legal
     cdef public object _receipt
     cdef object _heard, _seen
-    cdef double _earned, _elapsed, _waited
+    cdef double _earned, _elapsed, _waited, _frame
     cdef int _long_frames
     cdef bint _playing
     cdef readonly bint decided

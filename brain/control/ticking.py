@@ -12,7 +12,7 @@ from ..policy.transition import Transition
 from ..spaces.actions import Action
 from ..spaces.states import Plain
 from ..support.buffers import Buffer
-from ..support.checks import Record, finite, number, whole
+from ..support.checks import Record, finite, whole
 
 if TYPE_CHECKING:
     from .decision import Decision
@@ -29,7 +29,7 @@ class Ticker:
     """The part of `Controller` that runs on every frame."""
 
     __slots__ = (
-        "_action", "_agent", "_core", "_earned", "_elapsed", "_heard", "_legal", "_listener", "_long_frames",
+        "_action", "_agent", "_core", "_earned", "_elapsed", "_frame", "_heard", "_legal", "_listener", "_long_frames",
         "_playing", "_receipt", "_seen", "_waited", "decided",
     )  # fmt: skip
 
@@ -40,6 +40,7 @@ class Ticker:
         self._earned = 0.0
         self._elapsed = _UNTIMED  # seconds since the decision
         self._waited = 0.0  # seconds towards the next one
+        self._frame = 0.0  # the last dt
         self._long_frames = 0
         self._playing = False  # whether the core counts this episode
         self._receipt: Receipt | None = None  # if anyone has asked for the decision in effect
@@ -219,6 +220,7 @@ class Ticker:
         self._earned += reward
         self._elapsed = _UNTIMED if seconds == _UNTIMED else max(self._elapsed, 0.0) + seconds
         self._waited += seconds
+        self._frame = seconds
         self.decided = False
 
     def _restart_clock(self, seconds: float, early: bool) -> None:
@@ -270,6 +272,8 @@ class Ticker:
         if legal is not None:
             self._look(state, batch)
         self._earned += reward
+        if legal is not None and self._elapsed != _UNTIMED:  # the frame that led to this state had no tick
+            self._elapsed += self._frame
         discount = 0.0 if legal is None else self._discount()
         if self._receipt is not None or self._listener is not None:
             self._report(discount, legal)
@@ -289,6 +293,7 @@ class Ticker:
             "earned": self._earned,
             "elapsed": self._elapsed,
             "waited": self._waited,
+            "frame": self._frame,
             "long_frames": self._long_frames,
             "arrivals": self._core.arrivals if self._playing else 0,
             "decided": self.decided,
@@ -307,23 +312,29 @@ class Ticker:
             actions.checked_mask(record["legal"]),
             finite(record["earned"], "earned"),
             _UNTIMED if elapsed < 0 else elapsed,
-            min(number(record["waited"], "waited"), agent.core.interval),
+            _seconds_within(record["waited"], agent.core.interval),
+            max(finite(record.get("frame", 0), "frame"), 0.0),
             whole(record["long_frames"], "long_frames", 0, _LONG_FRAMES_IN_A_ROW),
             whole(record["arrivals"], "arrivals"),
             bool(record["decided"]),
         )
 
     def _resume(
-        self, agent: Agent, action: Action, legal: bytes, earned: float, elapsed: float, waited: float,
+        self, agent: Agent, action: Action, legal: bytes, earned: float, elapsed: float, waited: float, frame: float,
         long_frames: int, arrivals: int, decided: bool,
     ) -> None:  # fmt: skip
         self._leave()
         self._agent, self._core, self._action, self._legal, self.decided = agent, agent.core, action, legal, decided
         self._earned, self._elapsed, self._waited, self._long_frames = earned, elapsed, waited, long_frames
+        self._frame = frame
         if arrivals and action is not None:
             self._playing = True
             self._core.playing += 1
             self._core.arrivals = arrivals
+
+
+def _seconds_within(waited: object, interval: float) -> float:
+    return max(-interval, min(finite(waited, "waited"), interval))
 
 
 def listen(npc: Ticker, listener: Listener | None, in_place_of: Listener | None = None) -> None:

@@ -23,6 +23,7 @@ class Life:
     earned: float = 0
     elapsed: float | None = None
     waited: float = 0
+    frame: float | None = None
 
 
 class Rules(RuleBasedStateMachine):
@@ -53,7 +54,7 @@ class Rules(RuleBasedStateMachine):
         action = self.npcs[npc].tick(state, reward, dt=dt, legal=legal, force=force, decide=decide)
         life.earned += reward
         life.elapsed = None if dt is None else (life.elapsed or 0) + dt
-        life.waited += dt or 0
+        life.waited, life.frame = life.waited + (dt or 0), dt
         early = dt is None or decide or life.action not in legal or force not in (None, life.action)
         assert self.npcs[npc].decided == (early or life.waited >= INTERVAL)
         if not self.npcs[npc].decided:
@@ -62,7 +63,7 @@ class Rules(RuleBasedStateMachine):
         self.learn(life, state, legal)
         best = max(self.q[state, each] for each in legal)
         assert action == force or (not force and action in legal and self.q[state, action] == pytest.approx(best))
-        self.lives[npc] = Life(state, action, 0, None if dt is None else 0, 0 if early else life.waited % INTERVAL)
+        self.lives[npc] = Life(state, action, 0, None if dt is None else 0, 0 if early else life.waited % INTERVAL, dt)
 
     @rule(npc=NPC, reward=REWARD)
     def reward(self, npc, reward):
@@ -73,6 +74,8 @@ class Rules(RuleBasedStateMachine):
     def finish(self, npc, state, reward, legal):
         self.npcs[npc].interrupt(state, reward, legal=legal) if legal else self.npcs[npc].end(reward)
         self.lives[npc].earned += reward
+        if self.lives[npc].elapsed is not None:
+            self.lives[npc].elapsed += self.lives[npc].frame
         self.learn(self.lives[npc], state, legal)
         self.lives[npc] = Life()
 

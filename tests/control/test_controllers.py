@@ -82,6 +82,18 @@ def test_end_drops_the_future_and_interrupt_keeps_it():
     assert policy.values("s").tolist() == [1, 3, 60]
 
 
+@pytest.mark.parametrize("decisions", [1, 2, 5])
+@pytest.mark.parametrize("frames", [1, 12])
+def test_an_interrupted_episode_discounts_its_last_stretch(decisions, frames):
+    npc = OnlineController(QTable(1, gamma=0.5))
+    for _ in range(100):
+        for _ in range(decisions * frames):
+            npc.tick("s", dt=0.2 / frames)
+            npc.reward(npc.decided)
+        npc.interrupt("s")
+    assert npc.policy.values("s") == pytest.approx([1 / (1 - 0.5)], abs=1e-3)
+
+
 @pytest.mark.parametrize("fps", [7, 30, 60, 144, 1000])
 def test_decision_rate_does_not_depend_on_frame_rate(fps):
     policy = table()

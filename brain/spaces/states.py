@@ -82,8 +82,18 @@ def plain(value: object, name: str = "a state", depth: int = 0) -> Plain:
 
 
 def label(value: object) -> Plain:
-    """What stands for an action or a category in files and in words: an enum member is its name."""
-    return value.name if isinstance(value, Enum) else value
+    """What stands for an action or a category in files: an enum member is its name, and a named tuple is bare."""
+    if isinstance(value, Enum):
+        return value.name
+    return plain(value) if hasattr(value, "_fields") else value
+
+
+def _member(value: object, name: str) -> Plain:
+    """The game gets its own enum members and named tuples back."""
+    if isinstance(value, Enum):
+        return value
+    bare = plain(value, name)
+    return value if hasattr(value, "_fields") and value == bare else bare
 
 
 def distinct(values: Any, name: str, limit: int) -> tuple[Plain, ...]:
@@ -96,7 +106,7 @@ def distinct(values: Any, name: str, limit: int) -> tuple[Plain, ...]:
     if isinstance(values, range):  # the length of a huge one overflows
         values = values[: limit + 1]
     whole(len(values), f"the number of {name}", 1, limit)
-    members = tuple(v if isinstance(v, Enum) else plain(v, f"each of {name}") for v in values)
+    members = tuple(_member(value, f"each of {name}") for value in values)
     for keys in members, map(label, members):
         seen = set()
         for key in keys:

@@ -1,12 +1,12 @@
 import copy
 import enum
 import math
-from collections import Counter
+from collections import Counter, namedtuple
 
 import numpy as np
 import pytest
 
-from brain import Decay, FrozenController, OfflineController, OnlineController, QTable, VisitDecay
+from brain import Decay, FrozenController, OfflineController, OnlineController, QTable, VisitDecay, from_bytes
 
 
 def table(gamma=0.5, **rows):
@@ -212,6 +212,16 @@ def test_decision_of_another_policy_is_refused():
     other.tick("s")
     with pytest.raises(ValueError, match="another policy"):
         OnlineController(table()).reward(1, to=other.decision())
+
+
+def test_named_tuples_come_back_named():
+    step = namedtuple("Step", "dx dy")
+    steps = [step(0, 1), step(1, 0)]
+    policy = QTable({"step": steps}, {"last": steps})
+    npc = OnlineController(policy)
+    assert npc.tick([(0, 1)], legal={"step": [(1, 0)]}).step.dx == 1
+    assert npc.decision().senses["last"].dy == 1
+    assert from_bytes(policy.to_bytes(), actions={"step": steps}).best([(0, 1)]).step.dy == 1
 
 
 def test_enum_actions_are_returned():

@@ -38,7 +38,7 @@ class _Shared(Generic[T]):
         getattr(crowd._leader, self._name)  # a frozen crowd has no epsilon
         for npc in crowd._leader, *crowd._npcs:
             setattr(npc, self._name, value)
-        crowd._options[self._name] = value
+        crowd._changed[self._name] = value
 
 
 class Crowd(Generic[A]):
@@ -48,7 +48,7 @@ class Crowd(Generic[A]):
     crowd. `crowd[i]` is NPC i's controller, for `decision()` and `reward()`.
     """
 
-    __slots__ = "__weakref__", "_kind", "_leader", "_npcs", "_options"
+    __slots__ = "__weakref__", "_changed", "_kind", "_leader", "_npcs", "_options"
 
     alpha = _Shared[Setting | None]()
     epsilon = _Shared[float | Decay]()
@@ -60,6 +60,7 @@ class Crowd(Generic[A]):
         **options: object,
     ) -> None:  # fmt: skip
         self._kind, self._options = controller, options
+        self._changed: dict[str, object] = {}  # settings since, which `controller` may not take as options
         self._leader = controller(policy, **options)  # checks the options, even for a crowd that starts empty
         self._npcs: list[Any] = []
         self.resize(size)
@@ -178,16 +179,16 @@ class Crowd(Generic[A]):
         """A second crowd in the same situation, on the same policy."""
         twin = type(self).__new__(type(self))
         copies = self._leader.__copy__(), [npc.__copy__() for npc in self._npcs]
-        twin.__setstate__((self._kind, dict(self._options), *copies, getattr(self, "__dict__", {})))
+        twin.__setstate__((self._kind, self._options, dict(self._changed), *copies, getattr(self, "__dict__", {})))
         return twin
 
     def __getstate__(self) -> tuple[object, ...]:
-        return self._kind, self._options, self._leader, self._npcs, getattr(self, "__dict__", {})
+        return self._kind, self._options, self._changed, self._leader, self._npcs, getattr(self, "__dict__", {})
 
     def __setstate__(
-        self, state: tuple[Callable[..., Controller[A]], Record, Controller[A], list[Any], Record]
+        self, state: tuple[Callable[..., Controller[A]], Record, Record, Controller[A], list[Any], Record]
     ) -> None:
-        self._kind, self._options, self._leader, self._npcs, own = state
+        self._kind, self._options, self._changed, self._leader, self._npcs, own = state
         for name, value in own.items():
             object.__setattr__(self, name, value)
         for npc in self._npcs:
@@ -197,6 +198,8 @@ class Crowd(Generic[A]):
         npcs = [self._kind(self.policy, **self._options) for _ in range(count)]
         for npc in npcs:
             enlist(npc, self._leader)
+            for name, value in self._changed.items():
+                setattr(npc, name, value)
         return npcs
 
     def _by_part(self, awake: np.ndarray) -> np.ndarray:

@@ -116,3 +116,10 @@ def test_thousands_of_npcs_record_to_one_file(tmp_path):
         npc.end(1)
     assert len({npc._writer._log._handle for npc in npcs}) == 1
     assert brain.learn(tmp_path / "log.jsonl")[1].rows == 3000
+
+
+def test_recruits_take_the_settings_that_their_crowd_has_now():
+    crowd = Crowd(QTable(2), 1, controller=lambda policy: OnlineController(policy, epsilon=0.3))
+    crowd.skill = 0.5
+    crowd.resize(2)
+    assert (crowd[1].skill, crowd[1].epsilon) == (0.5, 0.3)

@@ -11,7 +11,7 @@ cdef object _ARRAY
 @cython.final
 cdef class Feature:
     cdef readonly object name, title, kind, bins
-    cdef readonly bint binned, flag
+    cdef readonly bint binned, flag, shaped
     cdef readonly tuple members
     cdef readonly Py_ssize_t size
     cdef const double[::1] cuts
@@ -27,7 +27,7 @@ cdef class Feature:
 cdef class Features:
     cdef readonly tuple each, names
     cdef readonly Py_ssize_t count
-    cdef readonly object size
+    cdef readonly object size, shaped
     cdef readonly bint wide
 
     cpdef tuple ordered(self, state)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from enum import Enum
+from itertools import accumulate
 
 import numpy as np
 
@@ -14,10 +15,42 @@ from .bins import Bins
 from .states import Plain, distinct, is_sequence, label, leaves, plain
 
 Kinds = Mapping[str, object]
-"""By name: `Bins`, `bool`, categories or an Enum class; for a network also `float`."""
+"""By name: `Bins`, `bool`, categories or an Enum class; for a network also `float` and the shapes."""
 
 _ARRAY = np.ndarray
 _ANY_NUMBER = Bins(0, 1, 1)
+
+
+class Shaped:
+    """The base of the kinds in `shapes`. Two are equal if they were made with equal arguments."""
+
+    offered = False  # whether it describes choices, and not a sense
+
+    def arguments(self) -> tuple[object, ...]:
+        raise NotImplementedError
+
+    def sense(self, value: object, labelled: bool) -> object:
+        """A value that is known to be good, as plain numbers and categories, or their labels, in tuples and dicts."""
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and other.arguments() == self.arguments()
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), self.arguments()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(kind_words, self.arguments()))})"
+
+
+def kind_words(kind: object) -> str:
+    """A kind as a game would write it."""
+    if isinstance(kind, Mapping):
+        return "{" + ", ".join([f"{name!r}: {kind_words(own)}" for name, own in kind.items()]) + "}"
+    return repr(kind) if isinstance(kind, Shaped) else getattr(kind, "__name__", None) or show(kind)
 
 
 class Feature:
@@ -28,19 +61,25 @@ class Feature:
         self.binned = isinstance(kind, Bins) or kind is float
         self.bins = kind if isinstance(kind, Bins) else _ANY_NUMBER
         self.flag = kind is bool
+        self.shaped = isinstance(kind, Shaped) and not kind.offered
         self.members: tuple[Plain, ...]
-        if self.binned:
+        if self.shaped:
+            self.members = (None,)
+        elif self.binned:
             self.members = self.bins.middles()
         elif self.flag:
             self.members = (False, True)
         elif isinstance(kind, (Sequence, _ARRAY)) or (isinstance(kind, type) and issubclass(kind, Enum)):
-            self.members = distinct(kind, f"the categories of {name!r}", MAX_LEVELS)
+            try:
+                self.members = distinct(kind, f"the categories of {name!r}", MAX_LEVELS)
+            except (TypeError, ValueError) as error:
+                raise type(error)(f"{error}{_shape_meant(kind)}") from None
         else:
             raise TypeError(
                 f"feature {name!r} must be Bins(low, high, count), bool, a list of categories or an Enum "
-                f"class, or for a network float; got {show(kind)}"
+                f"class, or for a network float, Vector, Grid or Many; got {show(kind)}"
             )
-        self.kind = kind if self.binned or isinstance(kind, type) else self.members
+        self.kind = kind if self.binned or self.shaped or isinstance(kind, type) else self.members
         self.size = len(self.members)
         self.cuts: Buffer = np.array(self.bins.cuts, np.float64).data
         self.levels = {} if self.binned else {member: level for level, member in enumerate(self.members)}
@@ -52,9 +91,12 @@ class Feature:
             return value
         return number(value if type(value) is int else _unwrapped(value), self.title)
 
-    def sense(self, value: object) -> Plain:
+    def sense(self, value: object, labelled: bool = False) -> Plain:
+        if self.shaped:
+            return self.kind.sense(value, labelled)
         if not self.binned:
-            return self.members[self.level(value)]
+            member = self.members[self.level(value)]
+            return label(member) if labelled else member
         return value if type(value) is int and abs(value) < 2**53 else self.amount(value)
 
     def level(self, value: object) -> int:
@@ -74,7 +116,8 @@ class Feature:
             if isinstance(key, (str, tuple, int, float, np.generic)) and key in self.levels:
                 return self.levels[key]
         known = options(value, self.members)
-        raise ValueError(f"{self.title} got {show(value)}; its categories are {known}")
+        meant = _shape_meant(self.members) if isinstance(whole, tuple) else ""
+        raise ValueError(f"{self.title} got {show(value)}; its categories are {known}{meant}")
 
     def bin(self, value: float) -> int:
         # A binary search that adds where it could branch: mispredicted branches were most of its time.
@@ -95,11 +138,10 @@ class Features:
     def __init__(self, kinds: object) -> None:
         if not isinstance(kinds, Mapping) or not all(isinstance(name, str) for name in kinds):
             raise TypeError(f"features must map names to kinds, as in {{'near': bool}}; got {show(kinds)}")
-        if not kinds:
-            raise ValueError("features is empty: name at least one, or leave it out for plain states")
         self.each = tuple([Feature(name, kind) for name, kind in kinds.items()])
         self.names = tuple(kinds)
         self.count = len(self.each)
+        self.shaped = frozenset([feature.name for feature in self.each if feature.shaped])
         self.size = math.prod([feature.size for feature in self.each])
         self.wide = self.size > 2**62  # codes outgrow a C integer
 
@@ -111,6 +153,10 @@ class Features:
         if type(state) is tuple and len(state) == self.count:
             return state
         if isinstance(state, _ARRAY):
+            if self.shaped and self.count == 1:
+                return (state,)
+            if self.shaped and state.ndim == 1 and state.dtype != object:  # a thing's row, with Vectors in it
+                return self.cut_up(state.tolist())
             state = state.tolist() if state.ndim < 2 or state.size != self.count else state.ravel().tolist()
         if type(state) is list and len(state) == self.count:
             return tuple(state)
@@ -121,10 +167,19 @@ class Features:
                 pass
         return self.flattened(state)
 
+    def cut_up(self, numbers: list[object]) -> tuple[object, ...]:
+        sizes = [getattr(feature.kind, "length", 1) if feature.shaped else 1 for feature in self.each]
+        if sum(sizes) != len(numbers):
+            raise ValueError(f"as one row, {show(self.names)} need {sum(sizes)} numbers; got {len(numbers)}")
+        pieces = [numbers[stop - size : stop] for size, stop in zip(sizes, accumulate(sizes), strict=True)]
+        return tuple([piece if each.shaped else piece[0] for each, piece in zip(self.each, pieces, strict=True)])
+
     def flattened(self, state: object) -> tuple[object, ...]:
         if isinstance(state, tuple) and len(state) == self.count:
             return tuple(state)
-        found = list(leaves(state))
+        if not self.count and (state is None or isinstance(state, Mapping)):
+            return ()
+        found = list(leaves(state, whole=self.shaped))
         by_name = dict(found) | (dict(state) if isinstance(state, Mapping) else {})
         missing = [name for name in self.names if name not in by_name]
         if not missing and (isinstance(state, Mapping) or len(found) == self.count):
@@ -135,13 +190,19 @@ class Features:
             raise ValueError(
                 f"the state lacks {show(missing[0])}; it has {show(list(state))}. {max(hints, default='')}"
             )
-        if len(found) == self.count:
+        if len(found) == self.count and not self.shaped:
             return tuple([value for _, value in found])
-        raise ValueError(f"a state needs {self.count} values ({', '.join(self.names)}), got {show(state)}")
+        raise ValueError(
+            f"a state needs {self.count} values, by name or in the order {show(self.names)}; got {show(state)}"
+        )
 
     def senses(self, values: Sequence[object]) -> dict[str, Plain]:
         """An ordered state by name, as plain numbers and the features' own categories."""
         return {feature.name: feature.sense(value) for feature, value in zip(self.each, values, strict=True)}
+
+    def labels(self, values: Sequence[object]) -> list[Plain]:
+        """An ordered state as logs and snapshots hold it."""
+        return [feature.sense(value, True) for feature, value in zip(self.each, values, strict=True)]
 
     def read(self, values: tuple[object, ...]) -> int:
         """The code of an ordered state, where the features are not wide."""
@@ -205,3 +266,16 @@ def _unwrapped(value: object) -> object:
         return value
     found = list(leaves(value))
     return found[0][1] if len(found) == 1 else value
+
+
+def _shape_meant(kind: object) -> str:
+    """What people try before they know of the shapes."""
+    if not isinstance(kind, (list, tuple)) or not kind:
+        return ""
+    if all([each is float for each in kind]):
+        return f" For {len(kind)} numbers under one name, a network takes brain.Vector({len(kind)})."
+    if len(kind) in (2, 3) and all([type(each) is int and each > 0 for each in kind]):
+        return f" For tiles of that shape, a network takes brain.Grid({tuple(kind)})."
+    if all([isinstance(each, Mapping) for each in kind]):
+        return " For a list of things, a network takes brain.Many(features)."
+    return ""

@@ -15,18 +15,35 @@ from gymnasium import spaces
 from ..support.checks import MAX_LEVELS, options, show, whole
 from .bins import Bins
 from .environments import Space
-from .gym import UNBOUNDED, Single, simple_spaces, singles
+from .gym import UNBOUNDED, simple_spaces, singles
+from .shapes import Grid, Many
 
 _USUAL_BINS = 8
 
 
 def network_features(space: Space) -> dict[str, object]:
-    return {name: float if isinstance(kind, tuple) else kind for name, kind in _senses(space).items()}
+    features: dict[str, object] = {}
+    for root, part in _read_spaces(space).items():
+        if isinstance(part, spaces.Sequence):
+            features[root] = Many(network_features(part.feature_space))
+        elif isinstance(part, (spaces.Box, spaces.MultiBinary)) and len(part.shape or ()) in (2, 3):
+            features[root] = Grid(part.shape, bool if _holds_flags(part) else float)
+        else:
+            features |= {name: float if isinstance(kind, tuple) else kind for name, kind in singles(part, root).items()}
+    return features
+
+
+def _holds_flags(space: Space) -> bool:
+    if isinstance(space, spaces.MultiBinary):
+        return True
+    return bool(space.dtype.kind in "biu" and space.low.min() >= 0 and space.high.max() <= 1)
 
 
 def table_features(space: Space, bins: Any) -> dict[str, object] | None:
     """None where observations will do as plain states."""
-    kinds: dict[str, Any] = _senses(space)
+    kinds: dict[str, Any] = {
+        name: kind for root, part in _read_spaces(space).items() for name, kind in singles(part, root).items()
+    }
     bounded = [name for name, kind in kinds.items() if isinstance(kind, tuple)]
     by_name = _has_dict(space)
     if not bounded and not by_name:
@@ -55,10 +72,10 @@ def table_features(space: Space, bins: Any) -> dict[str, object] | None:
     return kinds
 
 
-def _senses(space: Space) -> dict[str, Single]:
-    """The single values that a policy reads: no text, and no action mask, which it gets as `legal`."""
+def _read_spaces(space: Space) -> dict[str, Space]:
+    """The simple spaces that a policy reads: no text, and no action mask, which it gets as `legal`."""
     if not isinstance(space, spaces.Dict):
-        return singles(space, "state")
+        return dict(simple_spaces(space, "state"))
     if "observation" in space.spaces:
         space = spaces.Dict([(key, part) for key, part in space.items() if key != "action_mask"])
     parts = dict(simple_spaces(space, "state"))
@@ -66,7 +83,7 @@ def _senses(space: Space) -> dict[str, Single]:
     if 0 < len(texts) < len(parts):
         warnings.warn(f"a policy cannot read text, so it will not see {show(texts)[1:-1]}", stacklevel=4)
         parts = {name: part for name, part in parts.items() if name not in texts}
-    return {name: kind for root, part in parts.items() for name, kind in singles(part, root).items()}
+    return parts
 
 
 def _has_dict(space: Space) -> bool:

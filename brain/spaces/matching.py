@@ -8,8 +8,10 @@ import numpy as np
 
 from ..support.checks import show
 from .actions import Actions
-from .features import Feature, Features
+from .features import Feature, Features, kind_words
 from .parts import Part
+from .record import pack_kind
+from .shapes import Many
 from .states import Plain, label
 
 
@@ -36,8 +38,10 @@ def action_changes(old: Actions, new: Actions) -> list[str]:
     before = dict(zip(old.names, old.parts, strict=True))
     for now in new.parts:
         was = before.get(now.name, now)
-        if was.span != now.span:
-            changes.append(f"changed {now.title} from {show(was.kind)} to {show(now.kind)}")
+        if was.offered and now.offered:
+            changes += [f"{change} in {now.title}" for change in feature_changes(was.kind.each, now.kind.each)]
+        elif was.span != now.span or was.offered != now.offered:
+            changes.append(f"changed {now.title} from {kind_words(was.kind)} to {kind_words(now.kind)}")
         else:
             changes += _differences("action" if now.name is None else f"{now.name!r} choice", was.members, now.members)
     return changes
@@ -52,8 +56,10 @@ def feature_changes(old: Features | None, new: Features | None) -> list[str]:
     before = dict(zip(old.names, old.each, strict=True))
     for now in new.each:
         was = before.get(now.name, now)
-        if was.binned != now.binned or was.bins != now.bins:
-            changes.append(f"changed {now.name!r} from {_kind(was)} to {_kind(now)}")
+        if isinstance(was.kind, Many) and isinstance(now.kind, Many):
+            changes += [f"{change} in {now.name!r}" for change in feature_changes(was.kind.each, now.kind.each)]
+        elif _shape(was) != _shape(now):
+            changes.append(f"changed {now.name!r} from {kind_words(was.kind)} to {kind_words(now.kind)}")
         elif not was.binned:
             changes += _differences(f"{now.name!r} category", was.members, now.members)
     return changes
@@ -74,5 +80,6 @@ def _differences(noun: str, old: Sequence[Plain], new: Sequence[Plain]) -> list[
     return changes
 
 
-def _kind(feature: Feature) -> str:
-    return getattr(feature.kind, "__name__", None) or show(feature.kind)
+def _shape(feature: Feature) -> object:
+    """All of its kind but the categories."""
+    return pack_kind(feature) if feature.shaped else (feature.binned, feature.flag, feature.bins)

@@ -49,7 +49,7 @@ def named_features(old: Features | None, new: Features | None) -> dict[str, obje
 
 
 def _stand_for(numbers: Sequence[Plain], names: Sequence[Plain]) -> bool:
-    if len(numbers) != len(names) or not _is_numbered(numbers):
+    if not numbers or len(numbers) != len(names) or not _is_numbered(numbers):
         return False
     # An IntEnum is matched by its numbers, unless it only counts from elsewhere, as `auto()` does from 1.
     return _are_new_names(numbers, names) or (isinstance(names[0], Enum) and _is_numbered(names))

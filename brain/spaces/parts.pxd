@@ -8,7 +8,7 @@ cdef double _ROUNDING
 @cython.final
 cdef class Part:
     cdef readonly object name, title, kind, span
-    cdef readonly bint flag, smooth
+    cdef readonly bint flag, smooth, offered
     cdef readonly tuple members
     cdef readonly Py_ssize_t count
     cdef readonly dict indexes

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from enum import Enum
 from numbers import Integral
 
 import numpy as np
 
-from ..support.checks import MAX_CHOICES, number, options, show, whole
+from ..support.checks import MAX_CHOICES, MAX_THINGS, number, options, show, whole
 from .ranges import Range
+from .shapes import OneOf
 from .states import Plain, distinct
+
+Offer = Mapping[Hashable, object]
+"""The game's own key for each choice on offer, and its description."""
 
 _MASK_TYPES = (np.dtype(np.int8), np.dtype(np.bool_))
 _ARRAY, _TRUE, _FALSE = np.ndarray, np.True_, np.False_
@@ -18,7 +22,10 @@ _ROUNDING = 1e-6  # of a Range's size: an end that has been a float32 is still i
 
 
 class Part:
-    """A plain list of actions is one part with no name. A `smooth` part's members are only samples of it."""
+    """A plain list of actions is one part with no name. A `smooth` part's members are only samples of it.
+
+    An `offered` part has no members, and so no bytes in a mask: its choices come with each call.
+    """
 
     def __init__(self, name: str | None, kind: object, smooth: bool) -> None:
         self.name = name
@@ -26,8 +33,9 @@ class Part:
         self.flag = kind is bool and name is not None
         self.span = kind if isinstance(kind, Range) else None
         self.smooth = smooth and self.span is not None
-        self.members = (False, True) if self.flag else self.read_members(kind)
-        self.kind = kind if isinstance(kind, (Range, type)) else self.members
+        self.offered = isinstance(kind, OneOf)
+        self.members = () if self.offered else (False, True) if self.flag else self.read_members(kind)
+        self.kind = kind if isinstance(kind, (Range, OneOf, type)) else self.members
         self.count = len(self.members)
         self.indexes = {member: index for index, member in enumerate(self.members)}
         self.everything = b"\1" * self.count
@@ -71,10 +79,26 @@ class Part:
 
     def member(self, choice: object) -> Plain:
         """The choice as the policy itself would give it."""
+        if self.offered:
+            return choice
         return self.amount(choice) if self.smooth else self.members[self.index(choice)]
 
+    def offer(self, legal: object) -> Offer:
+        """The choices on offer. Their descriptions are read only if the NPC decides."""
+        if type(legal) is not dict and not isinstance(legal, Mapping):
+            raise TypeError(f"{self.noun()} must map each choice on offer to its description, got {show(legal)}")
+        if not legal:
+            raise ValueError(f"{self.noun()} is empty: at least one choice must be on offer. If none is, call end().")
+        if None in legal:
+            raise ValueError(
+                f"{self.noun()} has the key None, which would read as no action; use a name such as 'pass'"
+            )
+        if len(legal) > MAX_THINGS:
+            raise ValueError(f"{self.noun()} offers {len(legal):,} choices, and at most {MAX_THINGS:,} can be valued")
+        return legal
+
     def mask(self, legal: object) -> bytes:
-        if legal is None:
+        if legal is None or self.offered:
             return self.everything
         if self.smooth:
             raise ValueError(f"{self.title} is continuous, so legal cannot limit it; clamp the action in the game")

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ..support.checks import MAX_CHOICES, MAX_LEVELS, Record, number, whole
 from .actions import Actions, ActionsGiven
 from .bins import Bins
-from .features import Features
+from .features import Feature, Features
 from .parts import Part
 from .ranges import Range
+from .shapes import Grid, Many, OneOf, Vector
 from .states import Plain, distinct, label
 
 
@@ -20,6 +22,8 @@ def pack_actions(actions: Actions) -> Plain:
 
 
 def _pack_part(part: Part) -> Record:
+    if isinstance(part.kind, OneOf):
+        return {"name": part.name, "one_of": pack_features(part.kind.each)}
     if part.span is not None:
         return {"name": part.name, "low": part.span.low, "high": part.span.high, "steps": part.span.steps}
     return {"name": part.name} | ({} if part.flag else {"choices": [label(member) for member in part.members]})
@@ -32,7 +36,9 @@ def unpack_actions(packed: Plain) -> ActionsGiven:
     for part in packed["parts"]:
         if part["name"] in kinds:
             raise ValueError("a part stands twice")
-        if "steps" in part:
+        if "one_of" in part:
+            kinds[part["name"]] = OneOf(unpack_features(part["one_of"]) or {})
+        elif "steps" in part:
             kinds[part["name"]] = Range(part["low"], part["high"], part["steps"])
         else:  # a list, and never a count: a few bytes must not ask for many choices
             kinds[part["name"]] = distinct(part["choices"], "choices", MAX_CHOICES) if "choices" in part else bool
@@ -41,18 +47,22 @@ def unpack_actions(packed: Plain) -> ActionsGiven:
 
 
 def pack_features(features: Features | None) -> list[Record] | None:
-    if features is None:
-        return None
-    packed: list[Record] = []
-    for feature in features.each:
-        packed.append({"name": feature.name})
-        if feature.kind is float:
-            packed[-1].update(number=True)
-        elif feature.binned:
-            packed[-1].update(cuts=feature.bins.cuts, low=feature.bins.low, high=feature.bins.high)
-        elif not feature.flag:
-            packed[-1].update(categories=[label(member) for member in feature.members])
-    return packed
+    return None if features is None else [{"name": each.name} | pack_kind(each) for each in features.each]
+
+
+def pack_kind(feature: Feature) -> Record:
+    kind = feature.kind
+    if isinstance(kind, Vector):
+        return {"vector": kind.length}
+    if isinstance(kind, Grid):
+        return {"grid": kind.shape, "cell": pack_kind(kind.tile)}
+    if isinstance(kind, Many):
+        return {"many": pack_features(kind.each)}
+    if kind is float:
+        return {"number": True}
+    if feature.binned:
+        return {"cuts": feature.bins.cuts, "low": feature.bins.low, "high": feature.bins.high}
+    return {} if feature.flag else {"categories": [label(member) for member in feature.members]}
 
 
 def unpack_features(packed: Sequence[Record] | None, *, one_bin_is_float: bool = False) -> dict[str, object] | None:
@@ -61,15 +71,24 @@ def unpack_features(packed: Sequence[Record] | None, *, one_bin_is_float: bool =
         return None
     kinds: dict[str, object] = {}
     for feature in packed:
-        name = feature["name"]
-        if name in kinds:
+        if feature["name"] in kinds:
             raise ValueError("a feature stands twice")
-        if "number" in feature or (one_bin_is_float and "cuts" in feature and not feature["cuts"]):
-            kinds[name] = float
-        elif "cuts" in feature:
-            whole(len(feature["cuts"]), "the number of cuts", 0, MAX_LEVELS - 1)
-            low, *cuts, high = (number(x, "a cut") for x in (feature["low"], *feature["cuts"], feature["high"]))
-            kinds[name] = Bins.between(low, cuts, high)
-        else:
-            kinds[name] = feature.get("categories", bool)
+        is_float = one_bin_is_float and "cuts" in feature and not feature["cuts"]
+        kinds[feature["name"]] = float if is_float else _unpack_kind(feature)
     return kinds
+
+
+def _unpack_kind(packed: Record) -> Any:
+    if "vector" in packed:
+        return Vector(packed["vector"])
+    if "grid" in packed:
+        return Grid(packed["grid"], _unpack_kind(packed["cell"]))
+    if "many" in packed:
+        return Many(unpack_features(packed["many"]) or {})
+    if "number" in packed:
+        return float
+    if "cuts" in packed:
+        whole(len(packed["cuts"]), "the number of cuts", 0, MAX_LEVELS - 1)
+        low, *cuts, high = (number(x, "a cut") for x in (packed["low"], *packed["cuts"], packed["high"]))
+        return Bins.between(low, cuts, high)
+    return packed.get("categories", bool)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any, TypeGuard
 
@@ -22,16 +22,19 @@ def is_sequence(value: object) -> TypeGuard[Sequence[object]]:
     return listed and not isinstance(value, (str, bytes, bytearray, Mapping, type, np.ndarray))
 
 
-def leaves(state: object, name: str = "", depth: int = 0) -> Iterator[tuple[str, object]]:
-    """The single values in a nested state, named as in `position[0]` and `enemy.health`."""
+def leaves(state: object, name: str = "", depth: int = 0, whole: Container[str] = ()) -> Iterator[tuple[str, object]]:
+    """The single values in a nested state, named as in `position[0]` and `enemy.health`, and those named in `whole`."""
+    if name in whole:
+        yield name, state
+        return
     if isinstance(state, np.ndarray):
         state = state.ravel().tolist() if state.ndim else state.item()
     if isinstance(state, Mapping) and depth < MAX_DEPTH:
         for key, part in state.items():
-            yield from leaves(part, f"{name}.{key}" if name else str(key), depth + 1)
+            yield from leaves(part, f"{name}.{key}" if name else str(key), depth + 1, whole)
     elif is_sequence(state) and depth < MAX_DEPTH:
         for place, part in enumerate(state):
-            yield from leaves(part, f"{name or 'state'}[{place}]", depth + 1)
+            yield from leaves(part, f"{name or 'state'}[{place}]", depth + 1, whole)
     else:
         yield name, state
 

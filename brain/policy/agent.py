@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..spaces.actions import Action
-from ..spaces.states import Plain
+from ..spaces.actions import Action, Terms
 from ..support.checks import Record
 from ..support.random_stream import RandomStream
 from .core import Core
@@ -18,7 +17,7 @@ from .schedules import Setting
 
 BEST, EXPLORED, FORCED, UNSEEN, MISTAKE, SUGGESTED = range(6)
 REASONS = ("best", "explored", "forced", "state never seen", "mistake", "suggested")
-NO_LESSON = -1.0  # in place of a discount: there is no decision to learn from
+NO_LESSON = -1.0  # in place of the intervals that a decision lasted: there is none to learn from
 
 States = Sequence[object] | np.ndarray
 
@@ -28,18 +27,31 @@ class Explanation:
     """The decision in effect as its agent sees it."""
 
     words: str
-    senses: dict[str, Plain]
+    senses: dict[str, object]
     values: dict[Action, float]
     visits: dict[Action, int] | None
+    untried: tuple[Action, ...]
+
+
+class Batch:
+    """A crowd's states, checked and looked up all at once."""
+
+
+class Mark:
+    """What an agent needs to find a past decision, when a late reward comes for it."""
+
+    def pack(self) -> object:
+        raise NotImplementedError
 
 
 class Agent:
-    """One NPC's observation, exploration and learning. Actions and masks arrive checked."""
+    """One NPC's observation, exploration and learning. Time is counted in the policy's intervals."""
 
     def __init__(self, core: Core, options: Options, stream: RandomStream) -> None:
         self.core, self.stream = core, stream
         self.learns = options.learns
         self.practises = False  # whether `practise` has work to do
+        self.following = False  # whether the decision in effect is to do as the script says
         self.why = BEST
         self.column = 0  # of the action in effect, where the actions are a list
         self.td_error = float("nan")
@@ -55,53 +67,80 @@ class Agent:
     def alpha_setting(self) -> Setting | None:
         return None
 
-    def look(self, state: object) -> None:
+    def look(self, state: object, terms: Terms) -> None:
         """Take in the state for the next `decide` or `finish`. A bad one raises, and nothing has changed."""
         raise NotImplementedError
 
-    def look_many(self, states: States, places: np.ndarray | None) -> object:
-        """Check a crowd's states, or those at `places`, all at once. Returns a batch for `look_next`."""
+    def look_many(
+        self, states: States, places: np.ndarray | None, agents: Sequence[Agent] | None, terms: Sequence[Terms] | None
+    ) -> Batch:
+        """Check a crowd's states, or those at `places`. `agents` and `terms` have an entry for each one checked."""
         raise NotImplementedError
 
-    def look_next(self, batch: object) -> None:
-        """`look` at the batch's next state."""
+    def needs_agents(self) -> bool:
+        """Whether `look_many` must know whose states they are."""
+        return False
+
+    def look_at(self, batch: Batch, index: int) -> None:
+        """`look`, at one state of a batch."""
         raise NotImplementedError
 
     def is_unchanged(self) -> bool:
         """Whether the state looked at is that of the decision in effect."""
         raise NotImplementedError
 
-    def decide(self, reward: float, discount: float, legal: bytes, forced: Action, suggestion: Action) -> Action:
+    def decide(self, reward: float, intervals: float, terms: Terms) -> Action:
         """Learn that the decision in effect earned `reward` and led to the state looked at, and make the next."""
         raise NotImplementedError
 
-    def finish(self, reward: float, discount: float, legal: bytes | None) -> None:
-        """As `decide`, but no decision follows. With `legal` None, nor does a state."""
+    def next_decision(self, state: object, reward: float, intervals: float, terms: Terms) -> Action:
+        """`look` and `decide`, for code that is not compiled."""
+        self.look(state, terms)
+        return self.decide(reward, intervals, terms)
+
+    def last_lesson(self, state: object, reward: float, intervals: float, terms: Terms | None) -> None:
+        """Likewise `look` and `finish`."""
+        if terms is not None:
+            self.look(state, terms)
+        self.finish(reward, intervals, terms)
+
+    def finish(self, reward: float, intervals: float, terms: Terms | None) -> None:
+        """As `decide`, but no decision follows. With `terms` None, nor does a state."""
         raise NotImplementedError
 
     def practise(self, seconds: float) -> None:
         """A tick has passed: do the share of learning that can wait. Negative seconds stand for no `dt`."""
 
-    def mark(self) -> Plain:
-        """Called before `decide` or `finish`: what `credit` will need to find the decision in effect."""
+    def side(self) -> bool | None:
+        """Whether the decision in effect is booked to own play or to the script; None if to neither."""
+        return None
+
+    def book_late(self, side: bool | None, amount: float) -> None:
+        """Book a late reward to the side that earned it."""
+
+    def mark(self) -> Mark:
+        """For the decision in effect. It is called before `decide` or `finish`."""
         raise NotImplementedError
 
-    def credit(self, mark: Plain, amount: float) -> None:
+    def credit(self, mark: Mark, amount: float) -> None:
         """Add a reward to a decision that has been learned from."""
         raise NotImplementedError
 
-    def explain(self, action: Action) -> Explanation:
-        """With values for `action` and those around it. It changes nothing."""
+    def explain(self, action: Action, terms: Terms) -> Explanation:
+        """With values for the action, those around it, and the script's. It changes nothing."""
         raise NotImplementedError
 
     def pack(self, in_episode: bool) -> Record:
         raise NotImplementedError
 
-    def restore(self, record: Record, action: Action, marks: Sequence[Plain]) -> None:
-        """Give a new agent what `pack` returned, and check the marks. `action` is None between episodes."""
+    def restore(self, record: Record, action: Action, terms: Terms) -> None:
+        """Give a new agent what `pack` returned. `action` is None between episodes."""
+        raise NotImplementedError
+
+    def unpack_mark(self, packed: object) -> Mark:
         raise NotImplementedError
 
 
-def located(error: Exception, name: str, place: int) -> Exception:
-    """The error again, naming the NPC of a crowd whose argument caused it."""
-    return type(error)(f"{name}[{place}]: {error}")
+def located(error: Exception, name: str, place: object) -> Exception:
+    """The error again, naming the entry that caused it."""
+    return type(error)(f"{name}[{place!r}]: {error}")

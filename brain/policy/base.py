@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import Enum
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Generic, TypeVar
 
 import numpy as np
 
@@ -14,10 +16,11 @@ from ..spaces.features import Kinds
 from ..spaces.record import pack_actions, pack_features
 from ..support.checks import Record, fraction, number, whole
 from ..support.random_stream import RandomStream
-from .agent import Agent
+from .agent import NO_LESSON, Agent
+from .coach import Coach, Scout
 from .core import Core
 from .listing import Listing
-from .options import Options
+from .options import READER, Options
 from .transition import Experience
 
 if TYPE_CHECKING:  # only the checker needs the default, which lets a game write `QTable` for `QTable[Any]`
@@ -27,6 +30,18 @@ if TYPE_CHECKING:  # only the checker needs the default, which lets a game write
 else:
     A = TypeVar("A")  # the type of a policy's actions
 Path = str | os.PathLike[str]
+_UNUSED = RandomStream(0)  # a reader takes the first of equals
+
+
+class _Ended(Enum):
+    ENDED = "ENDED"
+
+    def __repr__(self) -> str:
+        return "brain.ENDED"
+
+
+ENDED: Final = _Ended.ENDED
+"""Stands for no next state."""
 
 
 class Policy(Generic[A]):
@@ -62,8 +77,7 @@ class Policy(Generic[A]):
 
     @gamma.setter
     def gamma(self, gamma: float) -> None:
-        if fraction(gamma, "gamma") != self.core.gamma:
-            self._change_gamma(float(gamma))
+        self._change_gamma(fraction(gamma, "gamma"))
 
     @property
     def interval(self) -> float:
@@ -75,16 +89,22 @@ class Policy(Generic[A]):
         """How many decisions learning controllers have made with this policy."""
         return self.core.decisions
 
-    def values(self, state: object) -> np.ndarray:
+    def values(self, state: object, legal: object = None) -> np.ndarray:
         """The value of each action in this state, in action order. It is a copy.
 
         With parts, a table has one per combination, and a network one per choice of each part in turn.
+        legal: for `OneOf`, the choices on offer, which are valued in their order.
         """
         raise NotImplementedError
 
-    def best(self, state: object, legal: object = None) -> A:
-        """What a frozen NPC would do: the first of the best legal actions, among those that have been tried."""
-        raise NotImplementedError
+    def best(self, state: object, legal: object = None, *, suggest: object = None) -> A:
+        """What a frozen NPC would do: the first of the best legal actions, among those that have been tried.
+
+        suggest: what the script would do here.
+        """
+        terms, reader = self.core.actions.terms(legal, None, suggest), self.make_agent(READER, _UNUSED)
+        action: A = reader.next_decision(state, 0.0, NO_LESSON, terms)
+        return action
 
     def describe(self, state: object) -> str:
         """The state in the features' words."""
@@ -101,11 +121,29 @@ class Policy(Generic[A]):
         """What `save` writes, for a game's own save file. `brain.from_bytes` reads it."""
         own, version = self._pack(slim)
         progress = {"decisions": self.decisions, "random": self.core.stream.pack(), "curve": () if slim else self.curve}
+        progress["choosing"] = self.core.pack_choosing()
         return envelope.seal({"kind": self.kind} | self.pack_settings() | own | progress, version)
 
     def __reduce__(self) -> tuple[Callable[..., Policy[A]], tuple[object, ...]]:
+        return self.reduced(slim=False)
+
+    def reduced(self, slim: bool) -> tuple[Callable[..., Policy[A]], tuple[object, ...]]:
         # Given again, so that a copy has the same enum members where a file has only their names.
-        return _copy, (type(self), self.to_bytes(), self.actions, self.features)
+        return _copy, (type(self), self.to_bytes(slim=slim), self.actions, self.features)
+
+    def slim_copy(self) -> Policy[A]:
+        make, arguments = self.reduced(slim=True)
+        return make(*arguments)
+
+    @contextmanager
+    def coached(self) -> Iterator[Coach]:
+        """For the length of a training run."""
+        coach, self.core.ledger.pretraining = self._coach(), True
+        try:
+            yield coach
+        finally:
+            self.core.ledger.pretraining = False
+            coach.close()
 
     # The seam. A new kind of policy fills in the methods that raise, here and above.
 
@@ -123,12 +161,22 @@ class Policy(Generic[A]):
         policy = cls._unpack(record, actions, features)
         policy.core.decisions = envelope.counter(record["decisions"], "decisions")
         policy.core.stream.restore(record["random"])
+        if "choosing" in record:
+            policy.core.restore_choosing(record["choosing"])
         curve = envelope.listed(record["curve"], "its curve")
         policy.curve = tuple((whole(at, "a step"), number(mean, "a return")) for at, mean in curve)
         return policy
 
     def blank(self, actions: ActionsGiven, features: Kinds | None, gamma: float, seed: int | None = None) -> Policy[A]:
         """A policy of this kind and these settings that knows nothing."""
+        raise NotImplementedError
+
+    def variant(self, seed: int | None, **settings: Any) -> Policy[A]:
+        """A blank policy that is made as this one was, but for the settings given."""
+        raise NotImplementedError
+
+    def scout(self) -> Scout:
+        """Make this copy a worker's."""
         raise NotImplementedError
 
     def inherit(self, old: Any) -> list[str]:
@@ -150,6 +198,9 @@ class Policy(Generic[A]):
     def listing(self) -> Listing | None:
         """Its states one by one, if it keeps them so."""
         return None
+
+    def _coach(self) -> Coach:
+        raise NotImplementedError
 
     def _change_gamma(self, gamma: float) -> None:
         raise NotImplementedError

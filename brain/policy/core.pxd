@@ -4,20 +4,19 @@ from libc.stdint cimport int64_t
 from ..spaces.actions cimport Actions
 from ..spaces.features cimport Features
 from ..support.random_stream cimport RandomStream
-
-cdef double _GOLDEN
-cdef int _TOGETHER
+from .ledger cimport Ledger
+from .stagger cimport Stagger
 
 @cython.final
 cdef class Core:
     cdef readonly Actions actions
     cdef readonly Features features
-    cdef public double gamma
-    cdef readonly double interval
+    cdef public double gamma, interval, usual_regret
     cdef readonly RandomStream stream
-    cdef public int64_t decisions, playing, arrivals
+    cdef public int64_t decisions, edits
     cdef public bint busy
+    cdef readonly Stagger stagger
+    cdef readonly Ledger ledger
+    cdef readonly tuple allowances
 
     cpdef int enter(self) except -1
-    cdef double arrive(self) except -1
-    cdef int leave(self) except -1

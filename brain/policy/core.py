@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from ..spaces.actions import Actions
 from ..spaces.features import Features
-from ..support.checks import fraction, positive
+from ..support.checks import Record, finite, fraction, positive, whole
 from ..support.random_stream import RandomStream
-
-_GOLDEN = 0.6180339887498949  # its multiples spread evenly over [0, 1), however many there are
-_TOGETHER = 2  # this many NPCs deciding on one frame are no spike
+from .ledger import Ledger
+from .skill import Allowance
+from .stagger import Stagger
 
 
 class Core:
@@ -20,9 +20,11 @@ class Core:
         self.interval = positive(interval, "interval")
         self.stream = RandomStream(seed)
         self.decisions = 0
+        self.edits = 0  # calls that changed values without a decision
         self.busy = False
-        self.playing = 0  # controllers in a timed episode
-        self.arrivals = 0  # timed episodes begun since none was
+        self.stagger, self.ledger = Stagger(), Ledger()
+        self.allowances = Allowance(), Allowance()  # for frozen NPCs, which may change nothing saved, and learners
+        self.usual_regret = 0.0  # of the exploring moves that careful NPCs have weighed
 
     def enter(self) -> None:
         """Claim the policy for one call. The caller clears `busy` when it is done."""
@@ -33,14 +35,17 @@ class Core:
             )
         self.busy = True
 
-    def arrive(self) -> float:
-        """A timed episode begins. Returns its head start in seconds, so that NPCs that spawn together do not
-        all decide on the same frames."""
-        self.playing += 1
-        self.arrivals += 1
-        return 0.0 if self.arrivals <= _TOGETHER else self.arrivals * _GOLDEN % 1 * self.interval
+    def pack_choosing(self) -> Record:
+        """What the chooser has learned."""
+        return {
+            "ledger": self.ledger.pack(),
+            "allowance": self.allowances[1].pack(),
+            "usual_regret": self.usual_regret,
+            "edits": self.edits,
+        }
 
-    def leave(self) -> None:
-        self.playing -= 1
-        if not self.playing:
-            self.arrivals = 0
+    def restore_choosing(self, record: Record) -> None:
+        self.ledger.restore(record["ledger"])
+        self.allowances[1].restore(record["allowance"])
+        self.usual_regret = abs(finite(record["usual_regret"], "a regret"))
+        self.edits = whole(record["edits"], "edits")

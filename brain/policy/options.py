@@ -39,3 +39,7 @@ class Options:
         fraction(self.skill, "skill")
         if self.ties not in get_args(Ties):
             raise ValueError(f"ties got {show(self.ties)}; it takes {options(self.ties, get_args(Ties))}")
+
+
+READER = Options(learns=False, ties="first")
+"""Of the agent behind `Policy.best`."""

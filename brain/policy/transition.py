@@ -7,24 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..spaces.actions import Action
+from ..spaces.actions import Action, Terms
 from ..spaces.states import Plain
 
 
 class Transition(NamedTuple):
-    """What a controller tells its listener, and a network keeps for replay."""
+    """What a controller tells its listener. The states are as the listener read them."""
 
-    state: Plain
+    state: str
+    terms: Terms
     action: Action
     reward: float
-    discount: float
-    next_state: Plain
-    next_legal: bytes | None
+    intervals: float
+    next_state: str | None
+    next_terms: Terms | None
     """None where the episode ended."""
-    legal: bytes
-    forced: bool
-    suggestion: Action
-    """None if there was none."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Rows of action values, and the one piece of code that chooses an action from a row."""
+"""Action values, and the arithmetic of choosing among them. A row is as long as its mask of what is legal."""
 
 from __future__ import annotations
 
@@ -7,88 +7,76 @@ import numpy as np
 from ..support.buffers import filled
 
 _INFINITY = float("inf")
-# Below full skill, an action's weight is (1 - skill) to a power from the first, for a slip, to the second.
-_SLIP, _BLUNDER = 0.5, 3.0
+ANY_LOSS = _INFINITY
+"""The allowance under which every legal action is as likely as the best."""
 
 
 class Values:
-    """Action `a` of `row` is the cell `row * width + a` of `q`. `everything` is the mask with all legal."""
+    """Rows stand end to end in `q`. `everything` is a mask that is known to forbid nothing."""
 
-    def __init__(self, everything: bytes) -> None:
-        self.everything, self.width = everything, len(everything)
-        self.q = filled(self.width, np.float64)
+    def __init__(self, everything: bytes, size: int) -> None:
+        self.everything = everything
+        self.q = filled(size, np.float64)
 
-    def show(self, values: list[float], start: int) -> None:
-        """Fill row 0, for an agent that works its values out afresh for each state."""
-        for action in range(self.width):
-            self.q[action] = values[start + action]
-
-    def row_values(self, row: int) -> np.ndarray:
-        return np.array([self.q[row * self.width + action] for action in range(self.width)])
-
-    def best_value(self, row: int, legal: bytes) -> float:
+    def best_value(self, start: int, legal: bytes) -> float:
         best = -_INFINITY
         every = legal is self.everything
-        for action in range(self.width):
+        for action in range(len(legal)):
             if every or legal[action]:
-                best = max(best, self.q[row * self.width + action])
+                best = max(best, self.q[start + action])
         return best
 
-    def expected_value(self, row: int, legal: bytes, epsilon: float) -> float:
+    def expected_value(self, start: int, legal: bytes, epsilon: float) -> float:
         """What the state is worth to an NPC that explores with chance `epsilon`."""
-        best = self.best_value(row, legal)
+        best = self.best_value(start, legal)
         if epsilon == 0:
             return best
         total, count = 0.0, 0
-        for action in range(self.width):
+        for action in range(len(legal)):
             if legal[action]:
-                total += self.q[row * self.width + action]
+                total += self.q[start + action]
                 count += 1
         return (1 - epsilon) * best + epsilon * total / count
 
-    def choose(self, row: int, legal: bytes, skill: float, roll: float) -> int:
-        """Draw a legal action: one of the best at skill 1, any at skill 0. A roll of 0 takes the first."""
-        if skill == 0 and legal is self.everything:
-            chosen = int(roll * self.width)
-            return min(chosen, self.width - 1)
-        return self.choose_by(self.best_value(row, legal), row, legal, skill, roll)
+    def choose(self, start: int, legal: bytes, allowance: float, roll: float) -> int:
+        """Draw among the legal actions that lose no more than the allowance. A roll of 0 takes the first."""
+        if allowance == _INFINITY and legal is self.everything:
+            chosen = int(roll * len(legal))
+            return min(chosen, len(legal) - 1)
+        best = self.best_value(start, legal)
+        return (
+            self.draw(start, legal, best, allowance, roll) if allowance else self.choose_best(start, legal, best, roll)
+        )
 
-    def choose_by(self, best: float, row: int, legal: bytes, skill: float, roll: float) -> int:
-        """`choose`, for a caller that has the best value at hand."""
-        if skill == 1:
-            every = legal is self.everything
-            # Sums where branches would read better: those are mispredicted, which doubles the tick's time.
-            chosen = ties = 0
-            for action in range(self.width):
-                tied = (self.q[row * self.width + action] == best) & (every or legal[action] != 0)
-                chosen += tied * action
-                ties += tied
-            if ties == 1:
-                return chosen
-        return self.draw(row, legal, best, skill, roll)
+    def choose_best(self, start: int, legal: bytes, best: float, roll: float) -> int:
+        """`choose` with no allowance, for a caller that has the best value at hand."""
+        every = legal is self.everything
+        # Sums where branches would read better: those are mispredicted, which doubles the tick's time.
+        chosen = ties = 0
+        for action in range(len(legal)):
+            tied = (self.q[start + action] == best) & (every or legal[action] != 0)
+            chosen += tied * action
+            ties += tied
+        return chosen if ties == 1 else self.draw(start, legal, best, 0.0, roll)
 
-    def draw(self, row: int, legal: bytes, best: float, skill: float, roll: float) -> int:
-        start = row * self.width
-        # Mistakes are measured against the worst one, so the scale of the rewards does not matter.
-        worst = 0.0
-        if 0 < skill < 1:
-            for action in range(self.width):
-                if legal[action]:
-                    worst = max(worst, best - self.q[start + action])
+    def draw(self, start: int, legal: bytes, best: float, allowance: float, roll: float) -> int:
         total = 0.0
-        for action in range(self.width):
+        for action in range(len(legal)):
             if legal[action]:
-                total += _weight(best - self.q[start + action], worst, skill)
+                total += admitted(best - self.q[start + action], allowance)
         mark, total, chosen = roll * total, 0.0, 0
-        for action in range(self.width):
+        for action in range(len(legal)):
             if legal[action]:
-                weight = _weight(best - self.q[start + action], worst, skill)
+                weight = admitted(best - self.q[start + action], allowance)
                 chosen = action if (total <= mark) & (weight > 0) else chosen
                 total += weight
         return chosen
 
 
-def _weight(regret: float, worst: float, skill: float) -> float:
-    if worst == 0 or regret == 0:
-        return float((regret == 0) | (skill == 0))
-    return float((1 - skill) ** (_SLIP + (_BLUNDER - _SLIP) * regret / worst))
+def admitted(loss: float, allowance: float) -> float:
+    """1 well within the allowance and 0 well beyond. A soft edge lets equal losses come in gradually."""
+    if loss <= 0:
+        return 1.0
+    if loss >= 2 * allowance:
+        return 0.0
+    return min(1.0, 2 - loss / allowance)

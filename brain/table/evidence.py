@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..policy.exploring import chance_to_try
 from ..support.buffers import filled
 
 _KEPT = 1 - 1 / 2000  # of the sums at each decision, so that they follow a changing world
@@ -65,24 +64,19 @@ class Evidence:
         explained = (self.sums[at + GAIN] * self.sums[at + GAIN] + self.sums[at + LATE] * self.sums[at + LATE]) / tries
         return float((max(squares - explained, 0.0) + _PRIOR * noise) / (max(tries - 1, 0.0) + _PRIOR))
 
+    def lead(self, action: int, other: int, errors: float, noise: float) -> float:
+        """How much more `action` has earned than `other`, less so many standard errors; 0 on too few tries."""
+        if self.tries(action) < _FEWEST or self.tries(other) < _FEWEST:
+            return 0.0
+        variance = max(self.variance(action, noise), self.variance(other, noise))
+        error = (variance / self.tries(action) + variance / self.tries(other)) ** 0.5
+        return float(self.mean(action) - self.mean(other) - errors * error)
+
     def verdict(self, legal: bytes, noise: float) -> int:
         """The suggestion, unless a legal action has done better beyond the noise."""
-        script = chosen = self.suggestion
-        if self.tries(script) < _FEWEST:
-            return script
-        surest = 0.0
+        chosen, surest = self.suggestion, 0.0
         for action in range(self.width):
-            if legal[action] and self.tries(action) >= _FEWEST and self.mean(action) > self.mean(script):
-                variance = max(self.variance(action, noise), self.variance(script, noise))
-                error = (variance / self.tries(action) + variance / self.tries(script)) ** 0.5
-                gain = self.mean(action) - self.mean(script) - _SURE * error
-                if gain > surest:
-                    chosen, surest = action, gain
+            lead = self.lead(action, self.suggestion, _SURE, noise) if legal[action] else 0.0
+            if lead > surest:
+                chosen, surest = action, lead
         return chosen
-
-    def chance(self, action: int, preferred: int, noise: float) -> float:
-        """Of going through with exploring `action`."""
-        if self.tries(action) < 1e-9 or self.tries(preferred) < 1e-9:
-            return 1.0
-        regret = self.mean(preferred) - self.mean(action)
-        return chance_to_try(self.tries(action), regret, self.variance(preferred, noise))

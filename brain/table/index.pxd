@@ -1,15 +1,15 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
+from ..policy.agent cimport Batch
 from ..spaces.features cimport Codes, Features
 
 cdef object _ARRAY
 
 @cython.final
-cdef class Sightings:
+cdef class Sightings(Batch):
     cdef int64_t[::1] rows
     cdef object sights
-    cdef Py_ssize_t taken
 
 @cython.final
 cdef class StateIndex:

@@ -6,7 +6,7 @@ import warnings
 
 import numpy as np
 
-from ..policy.agent import States, located
+from ..policy.agent import Batch, States, located
 from ..spaces.features import Features
 from ..spaces.states import Plain, plain
 from ..support import checks
@@ -19,12 +19,11 @@ _ARRAY = np.ndarray
 _NOVEL_RUN = 10_000  # new states in a row that look like continuous numbers
 
 
-class Sightings:
+class Sightings(Batch):
     """A crowd's states, looked up. `sights` has each as the index reads it."""
 
     def __init__(self, rows: Buffer, sights: States) -> None:
         self.rows, self.sights = rows, sights
-        self.taken = 0
 
 
 class StateIndex:
@@ -112,7 +111,7 @@ class StateIndex:
                 if adding and rows[npc] == 0:
                     unmet.add(self.key(self.sight(sights[npc])))
         except (TypeError, ValueError) as error:
-            raise located(error, "states", npc if places is None else places[npc]) from None
+            raise located(error, "states", npc if places is None else int(places[npc])) from None
         self.check_room(len(unmet))
         return Sightings(rows, sights)
 

@@ -59,7 +59,9 @@ class Model:
         row = self.links[outcome * LINK_COLUMNS + NEXT_ROW]
         if not row:
             return 0.0
-        return float(self.discount[outcome] * self.table.expected_value(row, self.legal[outcome], epsilon))
+        return float(
+            self.discount[outcome] * self.table.expected_value(row * self.table.width, self.legal[outcome], epsilon)
+        )
 
     def sweep(self) -> float:
         """Back up every cell once: a round of value iteration. Returns the largest change."""
@@ -101,7 +103,7 @@ class Model:
         if change > _NEGLIGIBLE * abs(new):
             # A change to an action that is not the best matters only to an NPC that explores, or on
             # arrivals where the best is illegal, so it waits behind the others.
-            best = self.table.best_value(row, self.legal[self.first_into[row]])
+            best = self.table.best_value(row * self.table.width, self.legal[self.first_into[row]])
             self.queue.push(row, change if max(old, new) >= best else change * max(epsilon, _BACKGROUND))
             if self.in_doubt and new >= best:
                 self.hope(row, self.table.core.gamma * new)
@@ -119,7 +121,7 @@ class Model:
         if len(self.first_from) < len(self.table.q):
             self.make_room()
         at, self.fresh = cell * CELL_COLUMNS, not self.first_from[cell]
-        future = discount * self.table.best_value(next_row, legal) if next_row else 0.0
+        future = discount * self.table.best_value(next_row * self.table.width, legal) if next_row else 0.0
         if self.cells[at + COUNT] and self.has_changed(cell, reward + future):
             self.forget(cell)
             self.in_doubt = True

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from ..policy.agent cimport Agent
+from ..policy.chooser cimport Chooser
 from ..policy.rates cimport Rate
 from ..spaces.actions cimport Actions
 from ..support.checks cimport finite, fraction
@@ -19,7 +19,7 @@ cdef double update(Store table, Py_ssize_t cell, double reward, double discount,
                late=LateReward)
 cpdef double teach(Store table, state, action, reward, after, bint ended, alpha, legal) except? -1e300
 
-cdef class QLearner(Agent):
+cdef class QLearner(Chooser):
     cdef Store table
     cdef Rate alpha
     cdef Traces traces

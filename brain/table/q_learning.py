@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..policy.agent import Agent
+from ..policy.chooser import Chooser
 from ..policy.options import Options
 from ..policy.rates import rate
 from ..policy.schedules import Setting
@@ -37,21 +37,24 @@ def teach(table: Store, state: object, action: object, reward: object, after: ob
     amount, step = finite(reward, "reward"), fraction(alpha, "alpha")
     table.core.enter()
     try:
-        future_value = 0.0 if ended else table.best_value(table.find(after), table.mask(actions.mask(legal)))
+        future_value = (
+            0.0 if ended else table.best_value(table.find(after) * table.width, table.mask(actions.mask(legal)))
+        )
         cell = table.meet(state) * table.width + column
         if table.late and cell in table.late:  # this reward is whole, so no late one is awaited for it
             late = table.late[cell]
             late.settled = min(late.settled + 1, table.visits[cell] + 1)
+        table.core.edits += 1
         return update(table, cell, amount, table.core.gamma, future_value, step)
     finally:
         table.core.busy = False
 
 
-class QLearner(Agent):
+class QLearner(Chooser):
     """The learning half of a table's agent. `cell` is the decision in effect."""
 
     def __init__(self, table: Store, options: Options, stream: RandomStream) -> None:
-        Agent.__init__(self, table.core, options, stream)
+        Chooser.__init__(self, table.core, options, stream)
         self.table = table
         self.on_policy = options.rule != "q"
         self.traces = Traces(options.traces) if options.traces else None
@@ -61,7 +64,7 @@ class QLearner(Agent):
         self.best_ahead, self.knows_best = 0.0, False
 
     def configure(self, options: Options) -> None:
-        Agent.configure(self, options)
+        Chooser.configure(self, options)
         self.alpha = rate(options.usual_alpha if options.alpha is None else options.alpha, "alpha")
 
     def alpha_setting(self) -> Setting | None:
@@ -74,11 +77,11 @@ class QLearner(Agent):
         if not row:
             future_value = 0.0
         elif not self.on_policy:
-            future_value = table.best_value(row, legal)
+            future_value = table.best_value(row * table.width, legal)
         elif action >= 0:
             future_value = table.q[row * table.width + action]
         else:
-            future_value = table.expected_value(row, legal, epsilon)
+            future_value = table.expected_value(row * table.width, legal, epsilon)
 
         alpha = self.alpha.end if self.alpha.fixed else self.alpha.at(self.core.decisions, table.visits[cell])
         late_reward = self.expected_late(alpha) if table.late else 0.0

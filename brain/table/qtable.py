@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from enum import Enum
-from typing import Final, overload
+from typing import Any, overload
 
 import numpy as np
 
 from ..policy.agent import Agent
-from ..policy.base import A, Policy
+from ..policy.base import ENDED, A, Policy
+from ..policy.coach import Coach, Scout
 from ..policy.core import Core
 from ..policy.listing import Listing
-from ..policy.options import Options
+from ..policy.options import READER, Options
 from ..policy.transition import Experience
 from ..spaces.actions import Action, Actions, ActionsGiven
 from ..spaces.bins import Bins
@@ -23,19 +23,9 @@ from ..support.checks import Record, show
 from ..support.random_stream import RandomStream
 from . import record, refit, solving
 from .agent import TableAgent
+from .coach import TableCoach, TableScout
 from .q_learning import teach
 from .store import Store
-
-
-class _Ended(Enum):
-    ENDED = "ENDED"
-
-    def __repr__(self) -> str:
-        return "brain.ENDED"
-
-
-ENDED: Final = _Ended.ENDED
-"""Stands for no next state."""
 
 
 class QTable(Policy[A]):
@@ -69,9 +59,14 @@ class QTable(Policy[A]):
         initial: float = 0.0, seed: int | None = None,
     ) -> None:  # fmt: skip
         senses = None if features is None else Features(features)
+        space = Actions(actions)
+        if space.offered or (senses is not None and senses.shaped):
+            raise TypeError("a table cannot list every Vector, Grid, Many or OneOf: use a DQN")
+        if senses is not None and not senses.count:
+            raise ValueError("features is empty: name at least one, or leave it out for plain states")
         if raw := [name for name, kind in (features or {}).items() if kind is float]:
             raise TypeError(f"a table cannot list every float: give {raw[0]!r} Bins(low, high, count), or use a DQN")
-        super().__init__(Core(Actions(actions), senses, gamma, interval, seed))
+        super().__init__(Core(space, senses, gamma, interval, seed))
         self.store = Store(self.core, initial)
 
     @classmethod
@@ -108,11 +103,13 @@ class QTable(Policy[A]):
     def __repr__(self) -> str:
         return f"<QTable: {len(self):,} states, actions {show(self.actions)}, gamma {self.gamma:g}>"
 
-    def values(self, state: object) -> np.ndarray:
+    def values(self, state: object, legal: object = None) -> np.ndarray:
         store = self.store
         return store.row_values(store.find(state))
 
-    def best(self, state: object, legal: object = None) -> A:
+    def best(self, state: object, legal: object = None, *, suggest: object = None) -> A:
+        if suggest is not None or self.store.evidence:
+            return super().best(state, legal, suggest=suggest)
         action: A = self.store.best_action(state, legal)
         return action
 
@@ -150,6 +147,18 @@ class QTable(Policy[A]):
     def blank(self, actions: ActionsGiven, features: Kinds | None, gamma: float, seed: int | None = None) -> QTable[A]:
         return QTable(actions, features, gamma=gamma, interval=self.interval, initial=self.initial, seed=seed)
 
+    def variant(self, seed: int | None, **settings: Any) -> QTable[A]:
+        if wrong := settings.keys() - {"gamma", "interval"}:
+            raise ValueError(f"{min(wrong)} is a setting of networks, and this policy is a table")
+        settings = {"gamma": self.gamma, "interval": self.interval} | settings
+        return QTable(self.actions, self.features, initial=self.initial, seed=seed, **settings)
+
+    def scout(self) -> Scout:
+        return TableScout(self.store)
+
+    def _coach(self) -> Coach:
+        return TableCoach(self.store)
+
     def inherit(self, old: QTable[A]) -> list[str]:
         return refit.inherit(old.store, self.store)
 
@@ -167,15 +176,17 @@ class QTable(Policy[A]):
         store, index = self.store, self.store.index
         values, visits, known = (matrix.copy() for matrix in store.matrices())
         best = np.where(known | ~known.any(axis=1, keepdims=True), values, -np.inf).argmax(axis=1)
+        reader = TableAgent(store, READER, RandomStream(0))
         for row in store.evidence:
-            best[row - 1] = store.best(row, store.everything)
+            best[row - 1] = reader.best_in(row)
         levels = None if index.features is None else index.features.split(index.keys[1:])
         return Listing(
             self.states, lambda at: index.words(index.keys[at + 1]), levels, store.members, values, visits, known, best
         )
 
     def _change_gamma(self, gamma: float) -> None:
-        self.core.gamma, self.store.model = gamma, None  # the model's outcomes hold the old discount
+        if gamma != self.core.gamma:
+            self.core.gamma, self.store.model = gamma, None  # the model's outcomes hold the old discount
 
     def _pack(self, slim: bool) -> tuple[Record, int]:
         packed = record.pack_table(self.store, slim)

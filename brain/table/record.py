@@ -41,6 +41,7 @@ def pack_table(table: Store, slim: bool) -> Record:
         "suggestions": raw(heads, "<f8"),
         "evidence": b"".join([raw(np.array(each.sums), "<f8") for _, each in evidence]),
         "noise": (table.noise, table.noise_count),
+        "level": (table.earned, table.faded),
         "model": model,
     }
 
@@ -67,6 +68,9 @@ def unpack_table(table: Store, record: Record) -> None:
         noise, noise_count = listed(record["noise"], "noise")
         table.noise = min(abs(number(noise, "noise")), _LARGEST_SQUARE)
         table.noise_count = counter(noise_count, "the count of noise")
+        earned, faded = (number(each, "its level") for each in listed(record.get("level", (0, 0)), "its level"))
+        require([abs(earned) <= _LARGEST, faded == 0 or 1e-20 < faded <= _LARGEST], "its level is out of range")
+        table.earned, table.faded = earned, faded
     else:  # a file from 0.1: a row that nobody visited, but that has moved, was assigned or imported whole
         moved = values != table.initial
         given = moved.any(axis=1, keepdims=True) & ~visits.any(axis=1, keepdims=True)

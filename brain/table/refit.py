@@ -44,6 +44,7 @@ def inherit(source: Store, target: Store) -> list[str]:
     new_visits = np.ceil(new_visits - 1e-9) * tried
     matrices = np.where(weight > 0, mean(values), target.initial), new_visits, tried
     target.fill(keys, *(matrix.reshape(len(keys), target.width) for matrix in matrices))
+    target.earned, target.faded = source.earned, source.faded
     target.noise, target.noise_count = source.noise, source.noise_count
     if source.late:
         _carry_late_rewards(source, target, mean)

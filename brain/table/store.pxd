@@ -9,6 +9,7 @@ from .index cimport StateIndex
 
 @cython.final
 cdef class Store(Values):
+    cdef readonly Py_ssize_t width
     cdef readonly Core core
     cdef readonly StateIndex index
     cdef readonly tuple members
@@ -20,7 +21,7 @@ cdef class Store(Values):
     cdef readonly object combinations
     cdef list memory
     cdef public object model
-    cdef public double noise
+    cdef public double noise, earned, faded
     cdef public int64_t noise_count
 
     cpdef Py_ssize_t find(self, state) except -1
@@ -32,11 +33,11 @@ cdef class Store(Values):
     cpdef assign(self, state, values)
     @cython.locals(start=Py_ssize_t, tried=Py_ssize_t, untried=Py_ssize_t, action=Py_ssize_t, mask=bytearray)
     cdef bytes among_known(self, Py_ssize_t row, bytes legal)
-    @cython.locals(action=Py_ssize_t)
+    @cython.locals(start=Py_ssize_t, action=Py_ssize_t)
     cdef Py_ssize_t choose_known(self, Py_ssize_t row, bytes legal, double roll) except -1
     @cython.locals(usual=Evidence, evidence=Evidence)
     cdef Evidence habit(self, Py_ssize_t row, bytes legal)
-    @cython.locals(usual=Evidence)
-    cpdef Py_ssize_t best(self, Py_ssize_t row, bytes legal) except -1
+    @cython.locals(action=Py_ssize_t)
+    cpdef row_values(self, Py_ssize_t row)
     @cython.locals(action=Py_ssize_t)
     cpdef list row_visits(self, Py_ssize_t row)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..policy.core import Core
+from ..policy.skill import typical
 from ..policy.values import Values
 from ..spaces.actions import Action
 from ..spaces.states import Plain
@@ -18,13 +19,15 @@ from .index import StateIndex
 from .late_rewards import LateReward
 
 _EMPTY = np.zeros(0).data, np.zeros(0, np.int64).data, np.zeros(0, np.uint8).data
+_ROWS_SAMPLED = 4096
 _LARGEST_GROWTH = 500_000  # cells at a time, so that no tick stalls while memory is cleared
 
 
 class Store(Values):
     def __init__(self, core: Core, initial: float) -> None:
         self.combinations = Combinations(core.actions)
-        Values.__init__(self, self.combinations.everything)
+        Values.__init__(self, self.combinations.everything, 0)
+        self.width = len(self.everything)
         self.core, self.members, self.has_parts = core, self.combinations.members, core.actions.named
         self.index = StateIndex(core.features)
         self.initial = finite(initial, "initial")
@@ -36,6 +39,7 @@ class Store(Values):
         self.late: dict[int, LateReward] = {}  # by cell
         self.evidence: dict[int, list[Evidence]] = {}  # by row, one for each action suggested there
         self.noise, self.noise_count = 0.0, 0  # the mean squared TD error of careful and scripted learners
+        self.earned = self.faded = 0.0  # over scripted decisions, the sums of rewards and of one minus the discount
 
     def grow(self, rows: int) -> None:
         cells = rows * self.width
@@ -83,6 +87,7 @@ class Store(Values):
             for action in range(self.width):
                 self.q[row * self.width + action] = checked[action]
                 self.known[row * self.width + action] = 1
+            self.core.edits += 1
             if self.evidence:
                 self.evidence.pop(row, None)  # or the script would still overrule them
         finally:
@@ -103,10 +108,11 @@ class Store(Values):
 
     def choose_known(self, row: int, legal: bytes, roll: float) -> int:
         """One of the best, for play that will not explore: an untried action's value is only a guess."""
-        action = self.choose_by(self.best_value(row, legal), row, legal, 1.0, roll)
-        if self.known[row * self.width + action] and self.q[row * self.width + action] != self.initial:
+        start = row * self.width
+        action = self.choose_best(start, legal, self.best_value(start, legal), roll)
+        if self.known[start + action] and self.q[start + action] != self.initial:
             return action  # the usual case, spared the mask: it is known, and ties with no untried one
-        return self.choose(row, self.among_known(row, legal), 1.0, roll)
+        return self.choose(start, self.among_known(row, legal), 0.0, roll)
 
     def habit(self, row: int, legal: bytes) -> Evidence | None:
         """The evidence on the legal action that has been suggested most in this state."""
@@ -116,12 +122,9 @@ class Store(Values):
                 usual = evidence
         return usual
 
-    def best(self, row: int, legal: bytes) -> int:
-        usual = self.habit(row, legal) if self.evidence else None
-        return self.choose_known(row, legal, 0.0) if usual is None else usual.verdict(legal, self.noise)
-
     def best_action(self, state: object, legal: object) -> Action:
-        return self.members[self.best(self.find(state), self.mask(self.core.actions.mask(legal)))]
+        """Where there has been no script."""
+        return self.members[self.choose_known(self.find(state), self.mask(self.core.actions.mask(legal)), 0.0)]
 
     def fill(self, keys: list[Plain], values: Buffer, visits: Buffer, known: Buffer) -> None:
         """Give an empty table all its rows at once. Each array has a row per key, or is one number for all."""
@@ -135,6 +138,16 @@ class Store(Values):
         rows = len(self.index.keys)
         arrays = [np.frombuffer(self.memory[at], np.dtype(kind)) for at, kind in enumerate(["f8", "i8", "?"])]
         return [array.reshape(-1, self.width)[1:rows] for array in arrays]
+
+    def losses(self) -> list[float]:
+        """What taking an action other than the best typically loses, in the states that are met most."""
+        values, visits, known = (matrix[:: 1 + len(matrix) // _ROWS_SAMPLED] for matrix in self.matrices())
+        best = np.where(known, values, -np.inf).max(axis=1, keepdims=True, initial=-np.inf)
+        weights = np.broadcast_to(visits.sum(axis=1, keepdims=True) + 1.0, values.shape)
+        return typical((best - values)[known], weights[known])
+
+    def row_values(self, row: int) -> np.ndarray:
+        return np.array([self.q[row * self.width + action] for action in range(self.width)])
 
     def row_visits(self, row: int) -> list[int]:
         return [self.visits[row * self.width + action] for action in range(self.width)]

@@ -1,0 +1,49 @@
+cimport cython
+
+from ..spaces.actions cimport Terms
+from .agent cimport Agent
+from .core cimport Core
+from .ledger cimport Books, Ledger, Stretch
+
+cdef int _BEST, _EXPLORED, _FORCED, _MISTAKE, _SUGGESTED
+cdef double _ANY_LOSS, _TRIES_COUNTED, _RARELY, _OFTEN, _REGRET_RATE, _EARLY
+
+cdef class Chooser(Agent):
+    cdef Stretch stretch
+
+    @cython.final
+    @cython.locals(epsilon=double, suggested=bint)
+    cdef choose(self, Terms terms)
+    @cython.final
+    @cython.locals(roll=double)
+    cdef play(self, usual, double epsilon)
+    @cython.final
+    cdef play_by(self, double roll, usual, double epsilon)
+    @cython.final
+    @cython.locals(core=Core, regret=double, doubt=double, step=double, ordinary=double, noise=double)
+    cdef bint dares(self, choice, usual) except -1
+    @cython.final
+    cdef double allowance(self) except -1
+    @cython.final
+    @cython.locals(ledger=Ledger, stretch=Stretch, age=double)
+    cdef bint is_own_turn(self, double epsilon, bint suggested) except -1
+    @cython.final
+    cdef int earn(self, double reward, double intervals, bint changed) except -1
+    @cython.final
+    @cython.locals(stretch=Stretch)
+    cdef int close_stretch(self, double reward, double intervals, bint ended) except -1
+    @cython.locals(stretch=Stretch, ledger=Ledger, books=Books)
+    cpdef book_late(self, side, double amount)
+
+    cdef encode(self, action)
+    cdef draw(self, double allowance, double roll)
+    cdef double regret(self, choice, usual) except? -1e300
+    cdef double tries(self, choice) except -1
+    cdef double noise(self) except -1
+    cdef habit(self)
+    cdef improved(self, script)
+    cdef proven(self, script)
+    cdef nearby(self, choice, double roll)
+    cdef double distance(self, choice, other) except -1
+    cdef untried(self, double roll)
+    cdef jittered(self, choice)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from math import isnan
 from typing import TYPE_CHECKING, Any, Generic, Self
 
@@ -12,15 +11,13 @@ from ..policy.agent import REASONS
 from ..policy.base import A, Policy
 from ..policy.options import Options
 from ..spaces.actions import Action
-from ..support.checks import Record, show, whole
+from ..support.checks import Record, show
 from ..support.random_stream import RandomStream
-from . import snapshots
+from . import lives, snapshots
 from .decision import Decision
-from .receipt import Receipt
+from .lives import Commit
+from .receipt import Listener, Receipt
 from .ticking import Ticker
-
-Commit = Callable[[], None]
-"""Carries out a change that has been checked, and cannot fail. A crowd checks for everyone, and then commits."""
 
 
 class Controller(Ticker, Generic[A]):
@@ -75,16 +72,16 @@ class Controller(Ticker, Generic[A]):
             return None
         if self._receipt is None:
             self._receipt = Receipt(self, self._policy, self._options)
-        agent, actions = self._agent, self._core.actions
-        seen = agent.explain(self._action)
+        agent, actions, terms = self._agent, self._core.actions, self._terms
+        seen = agent.explain(self._action, terms)
         legal = tuple(seen.values)
-        if self._legal is not actions.everything:
-            legal = tuple([action for action in legal if actions.forbidden(self._legal, action) < 0])
+        if terms.legal is not actions.everything:
+            legal = tuple([action for action in legal if actions.forbidden(terms, action) < 0])
         td_error = None if isnan(agent.td_error) else agent.td_error
-        why = REASONS[agent.why]
         return Decision(
-            seen.words, seen.senses, self._action, why, seen.values, seen.visits, legal, td_error, self._receipt
-        )
+            seen.words, seen.senses, self._action, REASONS[agent.why], seen.values, seen.visits, legal, td_error,
+            self._receipt, terms.suggestion, seen.untried,
+        )  # fmt: skip
 
     def snapshot(self, *decisions: Decision[A]) -> bytes:
         """The life in progress. With the policy's own bytes, a game saved on any frame goes on exactly.
@@ -116,10 +113,13 @@ class Controller(Ticker, Generic[A]):
             core.enter()
             try:
                 agent.credit(receipt.mark, amount)
+                agent.book_late(receipt.side, amount)
             finally:
                 core.busy = False
-        if receipt.transition is not None and self._listener is not None and agent is self._agent:
-            self._listener.hear_late(receipt.transition, amount)
+        if self._tally is not None:
+            self._tally.reward += amount
+        if receipt.heard is not None and self._listener is not None and agent is self._agent:
+            self._listener.hear_late(receipt.heard, amount)
 
     def __copy__(self) -> Self:
         """A second NPC in the same situation, on the same policy."""
@@ -161,7 +161,7 @@ class Controller(Ticker, Generic[A]):
 
 def enlist(npc: Controller[A], leader: Controller[A]) -> None:
     """Make it one of a crowd. Frozen NPCs with one seed would move in step, so they draw from one stream."""
-    npc._agent.stream, npc._enlisted = leader._agent.stream, True
+    npc._agent.stream, npc._tally, npc._enlisted = leader._agent.stream, leader._tally, True
 
 
 def switching(npc: Controller[A], policy: Policy[A]) -> Commit:
@@ -173,8 +173,9 @@ def switching(npc: Controller[A], policy: Policy[A]) -> Commit:
 
     def commit() -> None:
         npc.abandon()
+        tally = npc._tally
         Ticker.__init__(npc, agent)
-        npc._policy = policy
+        npc._policy, npc._tally = policy, tally
 
     return commit
 
@@ -183,34 +184,19 @@ def pack(npc: Controller[A], decisions: Sequence[Decision[A]]) -> Record:
     """Its life, with the receipts of those decisions that are its own."""
     npc._check_made()
     receipts = [decision.receipt for decision in decisions if decision.receipt.owner is npc]
-    return npc._pack_life() | {
-        "random": None if npc._options.learns or npc._enlisted else npc._agent.stream.pack(),
-        "receipts": [(receipt is npc._receipt, receipt.mark) for receipt in receipts],
-        "why": npc._agent.why,
-        "td_error": npc._agent.td_error,
-    }
+    return lives.pack(npc, receipts, own_stream=not (npc._options.learns or npc._enlisted))
 
 
 def restoring(npc: Controller[A], life: Record, receipts: list[Receipt]) -> Commit:
-    """Check a packed life, and add its receipts to the list."""
-    stream = npc._agent.stream
-    if life["random"] is not None and not npc._options.learns:
-        RandomStream(None).restore(life["random"])
-    agent = npc._policy.make_agent(npc._options, stream)
-    marks = [mark for _, mark in life["receipts"] if mark is not None and npc._options.learns]
-    resume = partial(npc._resume, *npc._read_life(life, agent, marks))
-    agent.why, agent.td_error = whole(life["why"], "why", 0, len(REASONS) - 1), float(life["td_error"])
-    in_effect = Receipt(npc, npc._policy, npc._options)
-    for is_in_effect, mark in life["receipts"]:
-        receipts.append(in_effect if is_in_effect else replace(in_effect, mark=mark if agent.learns else None))
+    return lives.restoring(npc, Receipt(npc, npc._policy, npc._options), life, receipts)
 
-    def commit() -> None:
-        resume()
-        npc._receipt = None if npc._action is None else in_effect
-        if life["random"] is not None and not npc._options.learns:
-            stream.restore(life["random"])
 
-    return commit
+def listen(npc: Controller[A], listener: Listener | None, in_place_of: Listener | None = None) -> None:
+    """Tell `listener` of every transition from the next decision on."""
+    if in_place_of is None or npc._listener is in_place_of:
+        if npc._listener is not None:
+            npc._heard = None
+        npc._listener, npc._seen = listener, None
 
 
 def _blank(kind: Any, policy: Policy[A], options: Options) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
@@ -15,10 +15,10 @@ from ..support.checks import Record, whole
 from . import crowd_arguments as read
 from . import snapshots
 from .controller import Controller, enlist, pack, restoring, switching
+from .crowd_ticking import actions_in_effect, finish_all, tick_all
 from .decision import Decision
 from .presets import OnlineController
 from .receipt import Receipt
-from .ticking import actions_in_effect, finish_all, tick_all
 
 T = TypeVar("T")
 MAX_SIZE = 10_000_000
@@ -94,7 +94,7 @@ class Crowd(Generic[A]):
         self._npcs = self._npcs[:size] + self._recruits(size - len(self._npcs))
 
     def tick(
-        self, states: States, rewards: object = None, *, dt: float | None = None, legal: object = None,
+        self, states: States | Callable[[], States], rewards: object = None, *, dt: float | None = None, legal: object = None,
         active: object = None, force: object = None, suggest: object = None, decide: object = False,
     ) -> np.ndarray:  # fmt: skip
         """One tick for every NPC. Each argument but `states` and `dt` is one value for all, or one per NPC.
@@ -103,27 +103,19 @@ class Crowd(Generic[A]):
         force, suggest: actions, or None for an NPC with none. With parts, also a column for each by name.
 
         For a list of actions, returns indexes into `policy.actions`, and -1 for an NPC that is not active.
-        For a `Range` it returns numbers, and for parts a record array with a field for each.
+        For a `Range` it returns numbers, for `OneOf` keys, and for parts a record array with a field for each.
         """
         npcs, actions = self._npcs, self.policy.core.actions
         size = len(npcs)
-        read.check_rows(states, size, "states")
+        if not callable(states):
+            read.check_rows(states, size, "states")
         awake = None if active is None else read.flags(active, size, "active")
-        places = None if awake is None else np.flatnonzero(awake).astype(np.int64)
-        each = range(size) if places is None else places.tolist()
+        places = np.arange(size, dtype=np.int64) if awake is None else np.flatnonzero(awake).astype(np.int64)
         amounts = read.rewards(rewards, size, awake)
-        masks = None if legal is None else read.masks(actions, legal, size, each)
-
-        def checked(given: object, name: str, check: Callable[[object, bytes], A]) -> list[A] | None:
-            if given is None:
-                return None
-            own = masks or [actions.everything] * size
-            return read.actions_each(actions, given, size, each, name, lambda action, at: check(action, own[at]))
-
-        forced, suggested = checked(force, "force", actions.forced), checked(suggest, "suggest", actions.suggested)
-        urged = None if decide is False else read.flags(decide, size, "decide").tolist()
-        columns = np.empty(size, np.int64) if places is None else np.full(size, -1, np.int64)
-        tick_all(self._leader, npcs, places, states, amounts, dt, masks, forced, suggested, urged, columns.data)
+        terms = read.terms(actions, size, places, legal, force, suggest)
+        urged = read.flags(decide, size, "decide").view(np.uint8)
+        columns = np.empty(size, np.int64) if awake is None else np.full(size, -1, np.int64)
+        tick_all(self._leader, npcs, places.data, states, amounts, dt, terms, urged.data, columns.data)
         return columns if actions.listed else self._by_part(columns >= 0)
 
     def end(self, which: object, rewards: object = 0.0) -> None:
@@ -141,15 +133,10 @@ class Crowd(Generic[A]):
         indexes, cut = read.picks(which, len(self))
         size, actions, states = len(indexes), self.policy.core.actions, cut(states)
         read.check_rows(states, size, "states")
-        if isinstance(legal, Mapping):
-            parts = dict(zip(actions.names, actions.parts, strict=True))
-            legal = {
-                n: cut(own) if read.has_rows(parts.get(n, actions.first), own) else own for n, own in legal.items()
-            }
-        elif read.has_rows(actions.first, legal):
-            legal = cut(legal)
-        masks = None if legal is None else read.masks(actions, legal, size, range(size))
-        finish_all(self._leader, [self._npcs[at] for at in indexes], states, read.rewards(cut(rewards), size), masks)
+        terms = (
+            None if legal is None else read.terms(actions, size, np.arange(size), read.cut_legal(actions, legal, cut))
+        )
+        finish_all(self._leader, [self._npcs[at] for at in indexes], states, read.rewards(cut(rewards), size), terms)
 
     def snapshot(self, *decisions: Decision[A]) -> bytes:
         """Every NPC's life in progress, and any decisions that still await a reward."""
@@ -209,7 +196,7 @@ class Crowd(Generic[A]):
         idle = tuple([{np.float64: np.nan, np.bool_: False}.get(kind) for kind in types])
         chosen = zip(actions_in_effect(self._npcs), awake.tolist(), strict=True)
         if not actions.named:
-            return np.array([action if on else np.nan for action, on in chosen], np.float64)
+            return np.fromiter([action if on else idle[0] for action, on in chosen], types[0], len(awake))
         fields = list(zip(actions.names, types, strict=True))
         return np.array([action if on else idle for action, on in chosen], fields).view(np.recarray)
 

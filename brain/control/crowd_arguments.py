@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..policy.agent import located
-from ..spaces.actions import Action, Actions
+from ..spaces.actions import Actions, Terms
 from ..spaces.parts import Part
 from ..spaces.states import is_sequence
 from ..support.checks import all_finite, show
@@ -50,7 +50,65 @@ def rewards(given: Given, size: int, active: np.ndarray | None = None) -> memory
     return (amounts if amounts.ndim else np.full(size, amounts)).data
 
 
-def masks(actions: Actions, legal: Given, size: int, places: Iterable[int]) -> list[bytes]:
+def terms(
+    actions: Actions, size: int, active: np.ndarray, legal: Given, force: Given = None, suggest: Given = None
+) -> list[Terms] | None:
+    """None if the call says nothing of any NPC's decision."""
+    if legal is None and force is None and suggest is None and not actions.offered:
+        return None
+    places = active.tolist()
+    if actions.offered:
+        rows = _offer_rows(actions, legal, size)
+        each = _each(lambda at: actions.terms(rows[at]), actions.free, size, places, "legal")
+    else:
+        own = [actions.everything] * size if legal is None else _masks(actions, legal, size, places)
+        shared = {mask: actions.completed(mask, (), None, None) for mask in set(own)}
+        each = [shared[mask] for mask in own]
+    if force is not None:
+        forced = _action_rows(actions, force, size, "force")
+        each = _each(
+            lambda at: actions.completed(each[at].legal, each[at].offers, forced[at], None),
+            actions.free,
+            size,
+            places,
+            "force",
+        )
+    if suggest is not None:
+        suggested = _action_rows(actions, suggest, size, "suggest")
+        each = _each(
+            lambda at: actions.completed(each[at].legal, each[at].offers, each[at].forced, suggested[at]),
+            actions.free,
+            size,
+            places,
+            "suggest",
+        )
+    return each
+
+
+def _offer_rows(actions: Actions, legal: Given, size: int) -> Given:
+    """Each NPC's own `legal`."""
+    if not isinstance(legal, Mapping):
+        return _column(legal, size, "legal")
+    if not actions.named:
+        return [legal] * size
+    by_part = {name: own if _has_rows(actions, name, own) else [own] * size for name, own in legal.items()}
+    for name, rows in by_part.items():
+        check_rows(rows, size, f"legal[{name!r}]")
+    return [{name: rows[at] for name, rows in by_part.items()} for at in range(size)]
+
+
+def cut_legal(actions: Actions, legal: Given, cut: Callable[[Given], Given]) -> Given:
+    """`cut`, for whatever in `legal` has a row per NPC."""
+    if actions.named and isinstance(legal, Mapping):
+        return {name: cut(own) if _has_rows(actions, name, own) else own for name, own in legal.items()}
+    return cut(legal) if has_rows(actions.first, legal) else legal
+
+
+def _has_rows(actions: Actions, name: str, legal: Given) -> bool:
+    return name in actions.names and has_rows(actions.parts[actions.names.index(name)], legal)
+
+
+def _masks(actions: Actions, legal: Given, size: int, places: Iterable[int]) -> list[bytes]:
     if actions.named and isinstance(legal, Mapping):
         actions.check_names(legal)
         each = [_part_masks(part, legal.get(part.name), size, places) for part in actions.parts]
@@ -82,25 +140,23 @@ def _part_masks(part: Part, legal: Given, size: int, places: Iterable[int]) -> l
     return _each(lambda at: part.mask(legal[at]), part.everything, size, places, "legal")
 
 
-def actions_each(
-    actions: Actions, given: Given, size: int, places: Iterable[int], name: str, read: Callable[[object, int], Action]
-) -> list[Action]:
+def _action_rows(actions: Actions, given: Given, size: int, name: str) -> Given:
     """For `force` and `suggest`. None stands for no action."""
     if isinstance(given, Mapping) and actions.named:  # by part: one value for all, or a column
         columns = {part: _column(value, size, f"{name}[{part!r}]") for part, value in given.items()}
-        rows: Given = [{part: column[at] for part, column in columns.items()} for at in range(size)]
-    else:
-        rows = [given] * size if _is_one_action(actions, given) else _column(given, size, name)
-    return _each(lambda at: None if rows[at] is None else read(rows[at], at), None, size, places, name)
+        return [{part: column[at] for part, column in columns.items()} for at in range(size)]
+    return [given] * size if _is_one_action(actions, given) else _column(given, size, name)
 
 
 def _is_one_action(actions: Actions, given: Given) -> bool:
     if not isinstance(given, tuple):
         return False
     if not actions.named:
-        return given in actions.first.members
+        return actions.first.offered or given in actions.first.members
     choices = zip(actions.parts, given, strict=False)
-    return not any(value is None or (length(value) and value not in part.members) for part, value in choices)
+    return not any(
+        value is None or (length(value) and not part.offered and value not in part.members) for part, value in choices
+    )
 
 
 def _column(given: Given, size: int, name: str) -> Given:

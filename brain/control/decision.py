@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Generic
 
 from ..policy.base import A
-from ..spaces.states import Plain
 from .receipt import Receipt
 
 _LINES = 8  # of values in print
@@ -19,7 +18,7 @@ class Decision(Generic[A]):
 
     state: str
     """The state, in the features' words."""
-    senses: dict[str, Plain]
+    senses: dict[str, object]
     """Each feature's value; empty where states are plain values."""
     action: A
     why: str
@@ -33,9 +32,18 @@ class Decision(Generic[A]):
     td_error: float | None
     """That of this controller's latest update, if it has made one."""
     receipt: Receipt = field(repr=False, compare=False)
+    suggestion: A | None = None
+    """What the script said, if that was legal."""
+    untried: tuple[A, ...] = ()
+    """Those of `values` that have never been tried, so that their values are only guesses."""
 
     def __str__(self) -> str:
-        ranked = sorted(self.values, key=lambda action: (action != self.action, -self.values[action]))
+        legal, untried = set(self.legal), set(self.untried)
+
+        def rank(action: A) -> tuple[object, ...]:
+            return action != self.action, action != self.suggestion, action not in legal, action in untried
+
+        ranked = sorted(self.values, key=lambda action: (rank(action), -self.values[action]))
         shown = set(ranked[:_LINES])
         names = {action: self._name(action) for action in self.values if action in shown}
         width = max(map(len, names.values()))
@@ -44,9 +52,11 @@ class Decision(Generic[A]):
             line = f"{'>' if action == self.action else ' '} {name:<{width}} {self.values[action]:>10.4g}"
             if self.visits is not None:
                 line += f"  {self.visits[action]:,} visits"
-            lines.append(line if action in self.legal else f"{line}  (not legal)")
+            notes = {"the script's": action == self.suggestion, "untried": action in untried}
+            said = ", ".join([note for note, holds in notes.items() if holds]) if action in legal else "not legal"
+            lines.append(f"{line}  ({said})" if said else line)
         if len(ranked) > _LINES:
-            lines.append(f"  and {len(ranked) - _LINES:,} more, worth less")
+            lines.append(f"  and {len(ranked) - _LINES:,} more")
         if self.td_error is not None:
             lines.append(f"last TD error {self.td_error:+.4g}")
         return "\n".join(lines)

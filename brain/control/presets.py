@@ -11,6 +11,13 @@ _ONLINE_ALPHA = 0.3
 _OFFLINE_ALPHA = VisitDecay(0.3)
 
 
+class Usual(float):
+    """A default that a training run may change, where a number that was given is obeyed."""
+
+
+OFFLINE_EPSILON = Usual(0.2)
+
+
 class LearningController(Controller[A]):
     """A controller that explores and learns."""
 
@@ -69,13 +76,13 @@ class OnlineController(LearningController[A]):
 class OfflineController(LearningController[A]):
     """An NPC in pretraining: it explores more, and a table's alpha is `VisitDecay(0.3)`, so that values converge.
 
-    The options are those of `OnlineController`.
+    The options are those of `OnlineController`. While `train` runs a network, the default epsilon falls.
     """
 
     __slots__ = ()
 
     def __init__(
-        self, policy: Policy[A], *, epsilon: float | Decay = 0.2, alpha: Setting | None = None, rule: Rule = "q",
+        self, policy: Policy[A], *, epsilon: float | Decay = OFFLINE_EPSILON, alpha: Setting | None = None, rule: Rule = "q",
         traces: float = 0.0, planning: int = 0, careful: bool = False, skill: float = 1.0,
     ) -> None:  # fmt: skip
         super().__init__(policy, Options(True, epsilon, alpha, _OFFLINE_ALPHA, rule, traces, planning, careful, skill))

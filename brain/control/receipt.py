@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Protocol
 
+from ..policy.agent import Mark
 from ..policy.base import Policy
 from ..policy.options import Options
 from ..policy.transition import Transition
-from ..spaces.actions import Action
-from ..spaces.states import Plain
+from ..spaces.actions import Action, Terms
 
 
 class Owner(Protocol):
@@ -17,12 +17,15 @@ class Owner(Protocol):
 
 
 class Listener(Protocol):
-    def read(self, state: object) -> Plain:
+    """What it returns is text, so that a snapshot can keep it."""
+
+    def read(self, state: object, terms: Terms) -> str:
         """The state as it should stand in a transition. It may raise: nothing has changed yet."""
 
-    def hear(self, transition: Transition, intervals: float) -> None: ...
+    def hear(self, transition: Transition) -> str:
+        """Returns what `hear_late` will need."""
 
-    def hear_late(self, transition: Transition, amount: float) -> None: ...
+    def hear_late(self, heard: str, amount: float) -> None: ...
 
 
 @dataclass(eq=False)
@@ -30,7 +33,7 @@ class Receipt:
     owner: Owner
     policy: Policy[Action]
     options: Options
-    mark: Plain = None
-    """The agent's, once the decision has been learned from."""
-    transition: Transition | None = None
-    """As a listener heard it."""
+    # The rest is filled in once the decision is over.
+    mark: Mark | None = None
+    side: bool | None = None
+    heard: str | None = None

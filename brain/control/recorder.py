@@ -9,16 +9,15 @@ from weakref import WeakValueDictionary
 
 from ..policy.base import A, Path, Policy
 from ..policy.transition import Transition
-from ..spaces.actions import Action
+from ..spaces.actions import Action, Terms
 from ..spaces.features import Features
 from ..spaces.record import pack_features, unpack_features
-from ..spaces.states import Plain, label, plain
+from ..spaces.states import Plain, plain
 from ..support.checks import Record, show
-from .controller import Controller
+from .controller import Controller, listen
 from .decision import Decision
-from .ticking import listen
 
-FORMAT = 2
+FORMAT = 3  # a log without shapes is written as format 2
 NONE = "(None)"  # the state None, because null is an empty cell
 
 
@@ -57,6 +56,15 @@ class Recorder(Generic[A]):
     def interrupt(self, state: object, reward: float = 0.0, *, legal: object = None) -> None:
         self._open().interrupt(state, reward, legal=legal)
 
+    def abandon(self) -> None:
+        self._open().abandon()
+
+    def snapshot(self, *decisions: Decision[A]) -> bytes:
+        return self._controller.snapshot(*decisions)
+
+    def restore(self, data: bytes) -> list[Decision[A]]:
+        return self._open().restore(data)
+
     def decision(self) -> Decision[A] | None:
         return self._controller.decision()
 
@@ -79,37 +87,47 @@ class Recorder(Generic[A]):
 
 
 class _Writer:
-    """The controller's listener."""
+    """The controller's listener. It reads a state as JSON text, which stands in the row before and the row after."""
 
     def __init__(self, policy: Policy[Action], path: Path) -> None:
         self._actions, self._features = policy.core.actions, policy.core.features
-        self._log = _Log.shared(path, {"format": FORMAT} | policy.pack_settings() | {"kind": policy.kind})
+        settings = policy.pack_settings() | {"kind": policy.kind}
+        shaped = self._actions.offered or (self._features is not None and self._features.shaped)
+        self._log = _Log.shared(path, {"format": FORMAT if shaped else 2} | settings)
 
-    def read(self, state: object) -> Plain:
-        if self._features is not None:
-            state = [label(value) for value in self._features.senses(self._features.ordered(state)).values()]
-        logged = plain(state)
-        if not isinstance(logged, (int, str)):
-            json.dumps(logged)  # bytes are refused before the controller has changed
-        return NONE if logged is None else logged
+    def read(self, state: object, terms: Terms) -> str:
+        features, actions = self._features, self._actions
+        logged = plain(state) if features is None else features.labels(features.ordered(state))
+        if terms.offers:
+            offers = []
+            for place, offer in zip(actions.offered, terms.offers, strict=True):
+                described = actions.parts[place].kind.each
+                offers.append([described.labels(described.ordered(each)) for each in offer.values()])
+            logged = [logged, offers]
+        return json.dumps(NONE if logged is None else logged)  # bytes are refused before the controller has changed
 
-    def hear(self, transition: Transition, intervals: float) -> None:
-        row = self._row(transition, transition.reward)
-        row.update(intervals=intervals, next_state=transition.next_state, done=transition.next_legal is None)
-        for name, mask in ("legal", transition.legal), ("next_legal", transition.next_legal):
-            if mask is not None and 0 in mask:
-                row[name] = [bool(free) for free in mask]
-        if transition.suggestion is not None:
-            row["suggestion"] = self._actions.labels(transition.suggestion)
-        if transition.forced:
+    def hear(self, transition: Transition) -> str:
+        terms, after = transition.terms, transition.next_terms
+        heard = f'"state": {transition.state}, "action": {json.dumps(self._labels(transition.action, terms))}'
+        row: Record = {"reward": transition.reward, "intervals": transition.intervals, "done": after is None}
+        for name, each in ("legal", terms), ("next_legal", after):
+            if each is not None and 0 in each.legal:
+                row[name] = [bool(free) for free in each.legal]
+        if terms.suggestion is not None:
+            row["suggestion"] = self._labels(terms.suggestion, terms)
+        if terms.forced is not None:
             row["forced"] = True
-        self._log.write(row)
+        self._log.write(f'{{{heard}, "next_state": {transition.next_state or "null"}, {json.dumps(row)[1:]}')
+        return heard
 
-    def hear_late(self, transition: Transition, amount: float) -> None:
-        self._log.write(self._row(transition, amount) | {"late": True})
+    def hear_late(self, heard: str, amount: float) -> None:
+        self._log.write(f'{{{heard}, "reward": {amount!r}, "late": true}}')
 
-    def _row(self, transition: Transition, reward: float) -> Record:
-        return {"state": transition.state, "action": self._actions.labels(transition.action), "reward": reward}
+    def _labels(self, action: Action, terms: Terms) -> Plain:
+        """A choice that was on offer stands as its position, since its key means nothing outside the game."""
+        for place, offer in zip(self._actions.offered, terms.offers, strict=True):
+            action = self._actions.varied(action, place, list(offer).index(self._actions.split(action)[place]))
+        return self._actions.labels(action)
 
 
 class _Log:
@@ -140,8 +158,8 @@ class _Log:
             key = status.st_dev, status.st_ino
             return cls._open.get(key) or cls._open.setdefault(key, cls(os.dup(file.fileno())))
 
-    def write(self, row: Record) -> None:
-        line = (json.dumps(row) + "\n").encode()
+    def write(self, row: str) -> None:
+        line = (row + "\n").encode()
         while line:
             line = line[os.write(self._handle, line) :]
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from ..files import envelope
 from ..policy.base import A, Policy
-from ..spaces.states import label
+from ..spaces.states import plain
 from ..support.checks import Record, show, whole
 from .decision import Decision
+from .lives import stored
 from .receipt import Owner, Receipt
 
 
@@ -25,6 +27,8 @@ def check_own(decisions: Sequence[Decision[A]], owners: Sequence[Owner], policy:
 def seal(
     of: str, policy: Policy[A], owners: Sequence[Owner], lives: list[Record], decisions: Sequence[Decision[A]]
 ) -> bytes:
+    for key in [key for life in lives for offer in life["offers"] for key in offer] + _keys(decisions, policy):
+        plain(key, "in a snapshot, the key of each choice on offer")
     places = {id(owner): place for place, owner in enumerate(owners)}
     packed = [_pack(decision, policy) | {"owner": places[id(decision.receipt.owner)]} for decision in decisions]
     return envelope.seal({"kind": "snapshot", "of": of, "fits": _shape(policy), "lives": lives, "decisions": packed})
@@ -54,36 +58,47 @@ def decisions(record: Record, receipts: Sequence[list[Receipt]], policy: Policy[
     return [_unpack(packed, queues[at].pop(), policy) for packed, at in zip(record["decisions"], owners, strict=True)]
 
 
+def _keys(decisions: Sequence[Decision[A]], policy: Policy[A]) -> list[object]:
+    actions = policy.core.actions
+    return [actions.split(each)[at] for at in actions.offered for decision in decisions for each in decision.values]
+
+
 def _shape(policy: Policy[A]) -> Record:
     settings = policy.pack_settings()
     return {"kind": policy.kind, "actions": settings["actions"], "features": settings["features"]}
 
 
 def _pack(decision: Decision[A], policy: Policy[A]) -> Record:
-    labels = policy.core.actions.labels
+    labels = partial(stored, policy.core.actions)
     return {
         "state": decision.state,
-        "senses": [label(value) for value in decision.senses.values()],
+        "senses": policy.core.features and policy.core.features.labels(list(decision.senses.values())),
         "action": labels(decision.action),
         "why": decision.why,
         "values": [(labels(action), value) for action, value in decision.values.items()],
         "visits": decision.visits and list(decision.visits.values()),
         "legal": [labels(action) for action in decision.legal],
         "td_error": decision.td_error,
+        "suggestion": labels(decision.suggestion),
+        "untried": [labels(action) for action in decision.untried],
     }
 
 
 def _unpack(packed: Record, receipt: Receipt, policy: Policy[A]) -> Decision[A]:
     checked, features = policy.core.actions.checked, policy.core.features
     values = {checked(action): float(value) for action, value in packed["values"]}
+    action, suggestion = checked(packed["action"]), packed.get("suggestion")
+    envelope.require(action in values, "a decision has no value")
     return Decision(
         state=str(packed["state"]),
         senses={} if features is None else features.senses(packed["senses"]),
-        action=checked(packed["action"]),
+        action=action,
         why=str(packed["why"]),
         values=values,
-        visits=packed["visits"] and dict(zip(values, map(int, packed["visits"]), strict=True)),
+        visits=dict(zip(values, map(int, packed["visits"]), strict=True)) if packed["visits"] else None,
         legal=tuple(map(checked, packed["legal"])),
-        td_error=packed["td_error"] and float(packed["td_error"]),
+        td_error=None if packed["td_error"] is None else float(packed["td_error"]),
         receipt=receipt,
+        suggestion=None if suggestion is None else checked(suggestion),
+        untried=tuple(map(checked, packed.get("untried", ()))),
     )

@@ -60,7 +60,8 @@ class Rules(RuleBasedStateMachine):
         if not self.npcs[npc].decided:
             assert action == life.action
             return
-        self.learn(life, state, legal)
+        if (life.elapsed, life.earned, life.state) != (0, 0, state):  # or it is a pause
+            self.learn(life, state, legal)
         best = max(self.q[state, each] for each in legal)
         assert action == force or (not force and action in legal and self.q[state, action] == pytest.approx(best))
         self.lives[npc] = Life(state, action, 0, None if dt is None else 0, 0 if early else life.waited % INTERVAL, dt)
@@ -76,6 +77,10 @@ class Rules(RuleBasedStateMachine):
         self.lives[npc].earned += reward
         if self.lives[npc].elapsed is not None:
             self.lives[npc].elapsed += self.lives[npc].frame
+        if legal and self.lives[npc].elapsed == 0:
+            self.lives[npc].elapsed = INTERVAL
+            if self.lives[npc].state == state and not self.lives[npc].earned:
+                self.lives[npc].action = None
         self.learn(self.lives[npc], state, legal)
         self.lives[npc] = Life()
 

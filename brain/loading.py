@@ -103,6 +103,8 @@ def _fitted(old: Policy[Action], actions: ActionsGiven | None, features: Kinds |
         return _relabelled(old, new.actions, new.features)
     changes += new.inherit(old)
     new.core.decisions, new.curve = old.decisions, old.curve
+    new.core.restore_choosing(old.core.pack_choosing())
+    new.core.edits += old.core.decisions  # so that what mistakes lose is measured again
     new.core.stream.restore(old.core.stream.pack())
     warnings.warn(f"{name} was fitted to today's game: {'; '.join(changes)}", stacklevel=3)
     return new

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 MAGIC = b"NPCBRAIN"
-VERSION = 2
+VERSION = 3
 HEADER = struct.Struct("<8sIIQ")  # magic, version, CRC-32 of the body, length of the body
 _BIG_INTEGER = 1  # a msgpack extension type
 

@@ -1,1 +1,1 @@
-"""`DQN` and `ActorCritic`: small neural networks on NumPy alone. What they learn towards is in `targets`."""
+"""`DQN` and `ActorCritic`: small neural networks on NumPy alone. A gradient step is in `learner`."""

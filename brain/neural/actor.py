@@ -6,72 +6,96 @@ import numpy as np
 
 from ..support.random_stream import RandomStream
 from . import targets
-from .heads import Heads
-from .settings import Algorithm
-from .student import Student
+from .layout import Inputs, Layout
+from .network import Network
+from .optimiser import Trained
+from .settings import Algorithm, Settings
 
-_FIRST_TEMPERATURE, _TEMPERATURE_RATE = 0.05, 0.01  # SAC's price of entropy, in the critic's units
+FIRST_TEMPERATURE, TEMPERATURE_RATE = 0.05, 0.01  # SAC's price of entropy, in the critic's units
+ENTROPY = -1.5  # that the temperature steers each part towards
 _COLDEST, _HOTTEST = 1e-5, 1.0
+_LEAST_LOG_SPREAD, _HALF_RANGE = -5.0, 3.0
+_LOG_ROOT_TWO_PI = 0.9189385
 _SMOOTHING, _SMOOTHING_LIMIT = 0.2, 0.5  # TD3's noise on the next action
 _NOISE = 0.2  # that TD3 and DDPG explore with
 _CENTRING = 1e-3  # their pull on the outputs, which keeps tanh from saturating
 
 
+def actor_network(layout: Layout, settings: Settings) -> Network:
+    """Its outputs are the parts before tanh; with SAC, their spreads follow."""
+    return Network(layout, settings, layout.heads.continuous * (2 if settings.algorithm == "sac" else 1), 0, False)
+
+
 class Actor:
-    def __init__(self, algorithm: Algorithm, student: Student, heads: Heads, stream: RandomStream) -> None:
-        self.algorithm, self.student, self.heads, self.stream = algorithm, student, heads, stream
-        self.size = len(heads.smooth)
-        self.temperature = _FIRST_TEMPERATURE
+    def __init__(self, algorithm: Algorithm, trained: Trained, size: int, stream: RandomStream) -> None:
+        self.algorithm, self.trained, self.size, self.stream = algorithm, trained, size, stream
+        self.temperature = FIRST_TEMPERATURE
 
-    def explore(self, outputs: list[float], stream: RandomStream) -> list[float]:
-        noise, means = stream.normals(self.size), np.array(outputs[: self.size])
+    def explore(self, outputs: np.ndarray, stream: RandomStream) -> list[float]:
+        """For one row of outputs."""
+        noise = stream.normals(self.size)
         if self.algorithm == "sac":
-            return list(np.tanh(means + np.exp(targets.log_spread(np.array(outputs[self.size :]))) * noise).tolist())
-        return list(np.clip(np.tanh(means) + _NOISE * noise, -1, 1).tolist())
+            return list(np.tanh(outputs[: self.size] + np.exp(log_spread(outputs[self.size :])) * noise).tolist())
+        return list(np.clip(np.tanh(outputs) + _NOISE * noise, -1, 1).tolist())
 
-    def next_amounts(self, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray | float]:
-        """For a target: the amounts taken next, and what their entropy adds to the value."""
-        outputs = self.student.average.forward(inputs).outputs[0]
+    def next_action(self, inputs: Inputs) -> tuple[np.ndarray, np.ndarray | float]:
+        """For a target: the continuous parts taken next, and what their entropy adds to the value."""
+        outputs = self.trained.average.forward(inputs)
         if self.algorithm == "ddpg":
             return np.tanh(outputs), 0.0
         noise = self._noise(inputs)
         if self.algorithm == "td3":
-            return np.clip(
-                np.tanh(outputs) + np.clip(_SMOOTHING * noise, -_SMOOTHING_LIMIT, _SMOOTHING_LIMIT), -1, 1
-            ), 0.0
-        amounts, density, _ = targets.squashed_sample(outputs, noise)
+            smoothing = np.clip(_SMOOTHING * noise, -_SMOOTHING_LIMIT, _SMOOTHING_LIMIT)
+            return np.clip(np.tanh(outputs) + smoothing, -1, 1), 0.0
+        action, density, _ = squashed_sample(outputs, noise)
         # Counted from the entropy aimed at, so that values stay the rewards' and a long life earns no bonus.
-        return amounts, self.temperature * (self.size - density)
+        return action, self.temperature * (-ENTROPY * self.size - density)
 
-    def learn(self, inputs: np.ndarray, critic: Student, rate: float, decay: float, tau: float) -> bool:
-        done = self.student.online.forward(inputs)
-        outputs = done.outputs[0]
+    def backward(self, inputs: Inputs, critic: Network, allowed: np.ndarray | None) -> None:
+        """Leave the gradient that moves the actor up the critic's values."""
+        outputs = self.trained.online.forward(inputs)
         if self.algorithm == "sac":
             noise = self._noise(inputs)
-            amounts, density, spreads = targets.squashed_sample(outputs, noise)
-            slope = targets.sac_slope(
-                amounts, spreads, noise, self.value_slope(inputs, amounts, critic), self.temperature
-            )
-            excess = min(1.0, max(-1.0, float(density.mean()) / self.size - 1))  # the aim is an entropy of -1 each
-            self.temperature = min(_HOTTEST, max(_COLDEST, self.temperature * (1 + _TEMPERATURE_RATE * excess)))
+            action, density, spreads = squashed_sample(outputs, noise)
+            rise = value_gradient(critic, inputs, action, allowed)
+            gradient = sac_gradient(action, spreads, noise, rise, self.temperature)
+            too_narrow = min(1.0, max(-1.0, float(density.sum()) / action.size + ENTROPY))
+            self.temperature = min(_HOTTEST, max(_COLDEST, self.temperature * (1 + TEMPERATURE_RATE * too_narrow)))
         else:
-            amounts = np.tanh(outputs)
-            slope = _CENTRING * outputs - self.value_slope(inputs, amounts, critic) * (1 - amounts * amounts)
-        return self.student.learn(done, slope[None] / inputs.shape[-1], rate, decay, tau)
+            action = np.tanh(outputs)
+            gradient = _CENTRING * outputs - value_gradient(critic, inputs, action, allowed) * (1 - action * action)
+        self.trained.online.backward(gradient / inputs.count, inputs)
 
-    def value_slope(self, inputs: np.ndarray, amounts: np.ndarray, critic: Student) -> np.ndarray:
-        """How the critics' mean value rises with each amount, when the discrete parts are at their best."""
-        network = critic.online
-        done = network.forward(with_amounts(inputs, amounts))
-        weights = self.heads.weights(self.heads.best(done.outputs[0], None))
-        first = network.backward(done, weights, None)
-        slope: np.ndarray = (network.layers[0][:, -1 - self.size : -1] @ first).sum(axis=0) / network.copies
-        return slope
-
-    def _noise(self, inputs: np.ndarray) -> np.ndarray:
-        return self.stream.normals(self.size * inputs.shape[-1]).reshape(self.size, -1)
+    def _noise(self, inputs: Inputs) -> np.ndarray:
+        return self.stream.normals(self.size * inputs.count).reshape(-1, self.size)
 
 
-def with_amounts(inputs: np.ndarray, amounts: np.ndarray) -> np.ndarray:
-    """A critic's inputs: the amounts go before the row of ones."""
-    return np.concatenate([inputs[..., :-1, :], amounts, inputs[..., -1:, :]], axis=-2, dtype=inputs.dtype)
+def value_gradient(critic: Network, inputs: Inputs, action: np.ndarray, allowed: np.ndarray | None) -> np.ndarray:
+    """How the value rises with each continuous part, when the discrete parts are at their best."""
+    best = targets.best_positions(critic.forward(inputs, action), inputs.starts, allowed)
+    return critic.backward(targets.weights_of(best, inputs.starts), inputs, False)
+
+
+def log_spread(outputs: np.ndarray) -> np.ndarray:
+    """Of SAC's Gaussian, from -5 to 1. An output of 0 gives a spread of about 1."""
+    spread: np.ndarray = _LEAST_LOG_SPREAD + _HALF_RANGE * (1 + np.tanh(outputs + 0.8))
+    return spread
+
+
+def squashed_sample(outputs: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """SAC's action for outputs that are means and then spreads; its log density; and the log spreads."""
+    size = noise.shape[1]
+    spreads = log_spread(outputs[:, size:])
+    action = np.tanh(outputs[:, :size] + np.exp(spreads) * noise)
+    density = -0.5 * noise * noise - spreads - np.log(1 + 1e-6 - action * action) - _LOG_ROOT_TWO_PI
+    return action, density.sum(axis=1), spreads
+
+
+def sac_gradient(
+    action: np.ndarray, spreads: np.ndarray, noise: np.ndarray, rise: np.ndarray, temperature: float
+) -> np.ndarray:
+    """Of `temperature * log density - value` at the actor's outputs, given how the value rises with the action."""
+    at_means = 2 * temperature * action - rise * (1 - action * action)
+    at_spreads = at_means * np.exp(spreads) * noise - temperature
+    squash = (spreads - _LEAST_LOG_SPREAD) / _HALF_RANGE - 1
+    return np.concatenate([at_means, at_spreads * _HALF_RANGE * (1 - squash * squash)], axis=1)

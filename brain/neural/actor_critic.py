@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from ..spaces.actions import Action, ActionsGiven
 from ..spaces.features import Kinds
-from .network import NeuralPolicy
-from .settings import Algorithm, Settings
+from .policy import NeuralPolicy
+from .settings import Algorithm, Settings, by_algorithm
 
 
 class ActorCritic(NeuralPolicy[Action]):
@@ -21,10 +21,12 @@ class ActorCritic(NeuralPolicy[Action]):
     kind, continuous = "actor_critic", True
 
     def __init__(
-        self, actions: ActionsGiven, features: Kinds | int, *, gamma: float = 0.75, interval: float = 0.2,
+        self, actions: ActionsGiven, features: Kinds | int, *, gamma: float | None = None, interval: float = 0.2,
         hidden: Sequence[int] = (64, 64), algorithm: Algorithm = "sac", seed: int | None = None,
-        learning_rate: float = 3e-3, batch: int = 64, memory: int = 100_000, n_steps: int = 2,
-        train_every: float = 1, tau: float = 0.05,
+        learning_rate: float = 3e-3, batch: int | None = None, memory: int | None = None, n_steps: int = 3,
+        train_every: float | None = None, tau: float = 0.05, history: int = 0,
     ) -> None:  # fmt: skip
-        settings = Settings(hidden, learning_rate, batch, memory, n_steps, train_every, tau, algorithm)
+        settings = Settings(
+            hidden, learning_rate, batch, memory, n_steps, train_every, tau, history, **by_algorithm(algorithm)
+        )
         super().__init__(actions, features, gamma, interval, seed, settings)

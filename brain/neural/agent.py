@@ -1,37 +1,43 @@
-"""One NPC on a network: how it chooses, and the chain of transitions that it leaves in the replay memory."""
+"""One NPC on a network: what it sees, one decision from start to end, and the steps that it leaves in the memory."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from ..policy.agent import BEST, EXPLORED, FORCED, MISTAKE, SUGGESTED, Agent, Explanation, States
-from ..policy.exploring import chance_to_try
+from ..policy import agent as seam
+from ..policy.agent import Agent, Batch, Explanation, Mark, States, located
 from ..policy.options import Options
-from ..policy.transition import Transition
-from ..spaces.actions import Action
-from ..spaces.states import Plain, label
+from ..spaces.actions import Action, Terms
 from ..support.checks import Record, finite, show, whole
 from ..support.random_stream import RandomStream
-from .player import Choice, Outlook, Player
+from .choosing import NetworkChooser
+from .claims import Claim, unpack_claim
+from .experience import Observation, Step
+from .heads import Choice, Keys
+from .old_formats import upgraded_life
+from .outlook import Outlook
+from .schooling import Schooling
 
-_TRIES_COUNTED = 30  # by careful exploring
-_DECISIONS_PER_TRY = 100  # a network counts no visits, so careful exploring takes them to grow with its experience
+_BEST, _FORCED = seam.BEST, seam.FORCED  # as C numbers
 
 
-class NeuralAgent(Agent):
-    def __init__(self, player: Player, options: Options, stream: RandomStream) -> None:
-        Agent.__init__(self, player.trainer.core, options, stream)
-        self.player, self.trainer, self.practises = player, player.trainer, options.learns
-        self.outlook = Outlook([], [], [], [])  # of the state looked at
+class NetworkAgent(NetworkChooser):
+    def __init__(self, schooling: Schooling, options: Options, stream: RandomStream) -> None:
+        NetworkChooser.__init__(self, schooling, options, stream)
+        self.layout, self.practises = schooling.model.layout, options.learns
+        self.time = schooling.clock.now  # so that a run saved between episodes trains on the same frames
         # The decision in effect.
-        self.vector: list[float] = []
-        self.choice: Choice = [], []
+        self.seen: Observation | None = None
+        self.seen_keys: Keys = ()
+        self.choice: Choice = ()
         self.suggestion: Choice | None = None
-        self.legal, self.value = self.core.actions.everything, 0.0
-        self.before = -1  # the transition whose return goes on through it
-        self.time = self.trainer.clock.now  # so that a run saved between episodes trains on the same frames
+        self.script: Choice | None = None  # the suggestion, or else what the script would probably have said
+        self.value, self.explored = 0.0, False
+        self.before = -1  # the number of the step that led to it
+        self.claim: Claim | None = None
 
     def configure(self, options: Options) -> None:
         for name, given, allowed, instead in (
@@ -44,192 +50,170 @@ class NeuralAgent(Agent):
                 raise ValueError(f"{name}={show(given)} is for tables and does not apply to a network: {instead}")
         Agent.configure(self, options)
 
-    def look(self, state: object) -> None:
-        self.outlook = self.player.outlook(self.player.inputs.encode(state))
+    def look(self, state: object, terms: Terms) -> None:
+        observation = self.observe(self.layout.senses.read(state), terms)
+        keys = [self.keys_of(terms)] if observation.offers else None
+        self.turn_to(Outlook(self.model, [observation], keys), 0)
 
-    def look_many(self, states: States, places: np.ndarray | None) -> object:
-        return self.player.outlooks(self.player.inputs.encode_many(states, places))
+    def observe(self, pieces: tuple[bytes, ...], terms: Terms) -> Observation:
+        layout, observation = self.layout, Observation.__new__(Observation)
+        observation.pieces = pieces if layout.frames == 1 else layout.with_history(pieces, self.seen, self.choice)
+        observation.legal, observation.offers = terms.legal, ()
+        if terms.offers:
+            observation.offers = layout.read_offers(terms.offers)
+        elif layout.described:  # an interruption that names no choices is taken to offer the last ones
+            observation.offers = self.seen.offers
+        return observation
 
-    def look_next(self, batch: Plain) -> None:
-        self.outlook = batch.pop()
+    def keys_of(self, terms: Terms) -> Keys:
+        return tuple([tuple(offer) for offer in terms.offers]) or self.seen_keys
+
+    def needs_agents(self) -> bool:
+        return self.layout.frames > 1 or bool(self.layout.described)
+
+    def look_many(
+        self, states: States, places: np.ndarray | None, agents: Sequence[Agent] | None, terms: Sequence[Terms] | None
+    ) -> Batch:
+        read, observations = self.layout.senses.read_many(states, places), []
+        keys: list[Keys] | None = [] if self.layout.described else None
+        own, given = self, self.core.actions.free
+        try:
+            for at in range(len(read)):
+                if agents is not None:
+                    own = agents[at]  # type: ignore[assignment]
+                if terms is not None:
+                    given = terms[at]
+                observations.append(own.observe(read[at], given))
+                if keys is not None:
+                    keys.append(own.keys_of(given))
+        except (TypeError, ValueError) as error:
+            raise located(
+                error, "legal", len(observations) if places is None else int(places[len(observations)])
+            ) from None
+        return Outlook(self.model, observations, keys)
+
+    def look_at(self, batch: Any, index: int) -> None:
+        self.turn_to(batch, index)
 
     def is_unchanged(self) -> bool:
-        return self.vector == self.outlook.vector
+        count = len(self.layout.senses.blocks)
+        return bool(self.seen.pieces[:count] == self.outlook.observations[self.index].pieces[:count])
 
-    def decide(self, reward: float, discount: float, legal: bytes, forced: Action, suggestion: Action) -> Action:
-        player, outlook = self.player, self.outlook
-        masks = player.masks(legal)
-        suggested = None if suggestion is None else player.heads.encode(suggestion)
-        script = suggested or player.habit(outlook, masks)
-        if forced is not None:
-            self.why, choice = FORCED, player.heads.encode(forced)
-        elif script is not None:
-            choice = self.choose_by_script(masks, script, suggested is not None)
-        else:
-            choice = self.choose(masks)
+    def decide(self, reward: float, intervals: float, terms: Terms) -> Action:
+        observation = self.outlook.observations[self.index]
+        if intervals < 0 and self.seen is not None and self.layout.frames > 1:  # a pause adds nothing to the history
+            observation = Observation(self.seen.pieces, observation.legal, observation.offers)
+            self.turn_to(Outlook(self.model, [observation], self.outlook.keys and [self.keys]), 0)
+        suggestion = None if terms.suggestion is None else self.encode(terms.suggestion)
         if self.learns:
-            greedy = player.greedy(outlook.outputs, masks)
-            number = self.before
-            if discount >= 0:
-                number = self.learn(reward, discount, legal, player.worth(outlook.outputs, greedy))
-            # Watkins's cut: what follows any other move says nothing about best play before it.
-            on_course = self.why == BEST and script is None
-            self.before = number if on_course or (self.why != FORCED and choice == (greedy, outlook.amounts)) else -1
-            if script is not None and (self.why != BEST or suggested is not None):
-                self.count_ventures(choice, script)
-            self.value = player.worth_of(outlook, choice)
-        self.vector, self.choice, self.suggestion, self.legal = outlook.vector, choice, suggested, legal
+            greedy = self.greedy()
+            if intervals >= 0:
+                changed = suggestion is not None and suggestion[: self.heads.count] != self.choice[: self.heads.count]
+                self.earn(reward, intervals, changed)
+                self.before = self.learn(reward, intervals, observation, self.worth(greedy))
+        choice = self.choose(terms)
+        if self.learns:
+            self.script = suggestion if suggestion is not None or self.stretch is None else self.habit()
+            self.explored = self.why == _FORCED or (choice != greedy and (self.why != _BEST or self.script is not None))
+            self.value = self.worth(choice)
+        self.seen, self.seen_keys, self.choice, self.suggestion = observation, self.keys, choice, suggestion
+        self.outlook = None
         if self.core.actions.listed:
-            self.column = choice[0][0] - 1
+            self.column = choice[0]
             return self.core.actions.first.members[self.column]
-        if forced is not None or choice == suggested:  # as given, to the last digit
-            return suggestion if forced is None else forced
-        return player.heads.decode(choice[0], choice[1])
+        if terms.forced is not None or self.following:  # as given, to the last digit
+            return terms.suggestion if terms.forced is None else terms.forced
+        return self.heads.decode(choice, self.keys)
 
-    def finish(self, reward: float, discount: float, legal: bytes | None) -> None:
-        if self.learns and discount >= 0:
-            player, outputs = self.player, self.outlook.outputs
-            future = 0.0 if legal is None else player.worth(outputs, player.greedy(outputs, player.masks(legal)))
-            self.learn(reward, discount, legal, future)
-        self.before = -1
+    def finish(self, reward: float, intervals: float, terms: Terms | None) -> None:
+        if self.learns and intervals >= 0:
+            if terms is None:
+                self.learn(reward, intervals, None, 0.0)
+            else:
+                self.learn(reward, intervals, self.outlook.observations[self.index], self.worth(self.greedy()))
+        self.close_stretch(reward, intervals, terms is None)
+        self.before, self.seen, self.outlook = -1, None, None
 
-    def learn(self, reward: float, discount: float, legal: bytes | None, future_value: float) -> int:
-        transition = Transition(
-            self.vector, self.choice, reward, discount, self.outlook.vector, legal, self.legal, self.why == FORCED,
-            self.suggestion,
-        )  # fmt: skip
-        number: int = self.trainer.remember(transition, self.before)
-        self.td_error = reward + (discount * future_value - self.value) * self.trainer.unit
-        self.trainer.note_error(self.td_error)
+    def learn(self, reward: float, intervals: float, reached: Observation | None, future: float) -> int:
+        """Store the decision in effect. `future` is in the critic's units."""
+        scale, schooling = self.model.rewards, self.schooling
+        future = scale.offset + scale.unit * future
+        step = Step(self.seen, self.choice, reward, intervals, reached, self.suggestion, self.explored, future, 0)
+        discount = 0.0 if reached is None else self.core.gamma**intervals
+        self.td_error = reward + discount * future - (scale.offset + scale.unit * self.value)
+        number: int = schooling.remember(step, self.before)
+        schooling.note_error(self.td_error)
+        if self.script is not None and self.script != self.choice:
+            for head in range(len(self.choice)):
+                self.model.tries[self.heads.tally_of(head, self.choice[head])] += self.choice[head] != self.script[head]
+        if self.claim is not None:
+            self.claim.step, self.claim.number, self.claim = step, number, None
         return number
 
     def practise(self, seconds: float) -> None:
-        clock = self.trainer.clock
+        clock = self.schooling.clock
         if seconds >= 0:
             self.time = clock.advance(self.time + seconds)
-        for _ in range(clock.take(seconds >= 0)):
-            self.trainer.step()
+        if clock.owed > 0.99 and not self.schooling.coached:
+            self.schooling.practise(clock.take(seconds >= 0))
 
-    def choose(self, masks: list[bytes]) -> Choice:
-        player, outlook = self.player, self.outlook
-        epsilon = self.epsilon.at(self.core.decisions, 0)
-        considered = masks if self.learns else player.among_tried(masks)
-        best = self.draw(considered, 1.0, outlook.amounts)
-        if epsilon and self.stream.roll() < epsilon:
-            choice = self.draw(masks, 0.0, outlook.amounts)
-            if not self.careful or self.dares(choice, best):
-                self.why = EXPLORED
-                return choice
-        self.why = BEST
-        if self.skill < 1:
-            choice = self.draw(considered if self.skill else masks, self.skill, outlook.amounts)
-            if (
-                not self.skill
-                or player.worth_of(outlook, choice) < player.worth_of(outlook, best)
-                or choice[1] != best[1]
-            ):
-                self.why = BEST if choice == best else MISTAKE
-                return choice
-        elif epsilon and self.trainer.actor is not None:
-            choice = best[0], self.trainer.actor.explore(outlook.urges, self.stream)
-            if not self.careful or self.dares(choice, best):
-                return choice
-        return best
+    def mark(self) -> Mark:
+        self.claim = Claim()
+        return self.claim
 
-    def draw(self, masks: list[bytes], skill: float, amounts: list[float]) -> Choice:
-        """Each head's choice at this skill, and amounts that stray as far towards random ones as skill falls short."""
-        chosen = []
-        for head in range(len(masks)):
-            roll = 0.0 if self.first_tie and skill == 1 else self.stream.roll()
-            chosen.append(self.player.pick(self.outlook.outputs, head, masks[head], skill, roll))
-        if skill < 1:
-            amounts = [amount + (1 - skill) * (2 * self.stream.roll() - 1 - amount) for amount in amounts]
-        return chosen, amounts
+    def credit(self, mark: Mark, amount: float) -> None:
+        self.schooling.credit(mark, amount)
 
-    def choose_by_script(self, masks: list[bytes], script: Choice, suggested: bool) -> Choice:
-        preferred = self.player.verdict(self.outlook, masks, script)
-        epsilon = self.epsilon.at(self.core.decisions, 0)
-        if epsilon and self.stream.roll() < epsilon:
-            choice = self.one_part_off(preferred, masks)
-            if choice != preferred and self.dares(choice, preferred):
-                self.why = EXPLORED
-                return choice
-        if self.skill < 1 and self.stream.roll() >= self.skill:
-            choice = self.draw(masks, self.skill, preferred[1])
-            if choice != preferred:
-                self.why = MISTAKE
-                return choice
-        self.why = SUGGESTED if suggested and preferred == script else BEST
-        return preferred
-
-    def one_part_off(self, choice: Choice, masks: list[bytes]) -> Choice:
-        chosen, amounts = list(choice[0]), list(choice[1])
-        random_chosen, random_amounts = self.draw(masks, 0.0, amounts)
-        free = [head for head, mask in enumerate(masks) if mask.count(1) > 1]
-        free += range(len(chosen), len(chosen) + len(amounts))
-        if not free:
-            return choice
-        part = free[int(self.stream.roll() * len(free))]
-        if part < len(chosen):
-            chosen[part] = random_chosen[part]
-        else:
-            amounts[part - len(chosen)] = random_amounts[part - len(chosen)]
-        return chosen, amounts
-
-    def dares(self, choice: Choice, best: Choice) -> bool:
-        trainer, player = self.trainer, self.player
-        regret = (player.worth_of(self.outlook, best) - player.worth_of(self.outlook, choice)) * trainer.unit
-        tries = min((self.core.decisions / _DECISIONS_PER_TRY) ** 0.5, _TRIES_COUNTED)
-        return self.stream.roll() < chance_to_try(tries, regret, trainer.noise)
-
-    def count_ventures(self, choice: Choice, script: Choice) -> None:
-        ventures = self.trainer.ventures
-        for output, usual in zip(choice[0], script[0], strict=True):
-            ventures[output] += output != usual
-        for at in range(len(choice[1])):
-            ventures[self.player.heads.width + at] += choice[1][at] != script[1][at]
-
-    def mark(self) -> Plain:
-        return self.trainer.missed, self.trainer.replay.added
-
-    def credit(self, mark: Plain, amount: float) -> None:
-        missed, number = mark
-        if missed == self.trainer.missed:  # or it names a transition in a memory that was left behind
-            self.trainer.credit(number, amount)
-
-    def explain(self, action: Action) -> Explanation:
-        player = self.player
-        outlook = player.outlook(self.vector)
-        values = dict(zip(self.core.actions.around(action), player.values_around(outlook, action), strict=True))
-        values[action] = player.worth_of(outlook, self.choice) * self.trainer.unit
-        return Explanation(player.inputs.words(self.vector), player.inputs.decode(self.vector), values, None)
+    def explain(self, action: Action, terms: Terms) -> Explanation:
+        actions, heads, scale, pieces = self.core.actions, self.heads, self.model.rewards, self.seen.pieces
+        near = [*actions.around(action, self.seen_keys), action]
+        near = list(dict.fromkeys(near if terms.suggestion is None else [*near, terms.suggestion]))
+        choices = [heads.encode(each, self.seen_keys) for each in near]
+        values = scale.offset + scale.unit * self.model.values_of(self.seen, choices).astype(float)
+        untried = [each for each, choice in zip(near, choices, strict=True) if heads.has_untried(choice)]
+        senses = self.layout.senses
+        by_action = dict(zip(near, values.tolist(), strict=True))
+        return Explanation(senses.words(pieces), senses.decode(pieces), by_action, None, tuple(untried))
 
     def pack(self, in_episode: bool) -> Record:
         if not in_episode:
             return {"time": self.time}
         return {
             "time": self.time,
-            "state": [label(value) for value in self.player.inputs.decode(self.vector).values()],
-            "amounts": self.choice[1],
+            "pieces": self.seen.pieces,
+            "offers": self.seen.offers,
+            "choice": self.choice,
             "suggestion": self.suggestion,
-            "legal": self.legal,
+            "script": self.script,
             "value": self.value,
+            "explored": self.explored,
             "before": self.before,
-            "memory": self.mark(),
+            "stretch": self.pack_stretch(),
         }
 
-    def restore(self, record: Record, action: Action, marks: Sequence[Plain]) -> None:
-        heads = self.player.heads
-        for missed, number in marks:
-            whole(missed, "a mark")
-            whole(number, "a mark")
-        self.time = min(finite(record["time"], "time"), self.trainer.clock.now)
+    def restore(self, record: Record, action: Action, terms: Terms) -> None:
+        self.time = max(0.0, min(finite(record["time"], "time"), self.schooling.clock.now))
         if action is None:
             return
-        self.vector = self.player.inputs.encode(record["state"])
-        self.choice = heads.checked(heads.encode(action)[0], record["amounts"])
-        self.suggestion = record["suggestion"] and heads.checked(*record["suggestion"])
-        self.legal, self.value = self.core.actions.checked_mask(record["legal"]), finite(record["value"], "value")
-        if tuple(record["memory"]) == self.mark():  # else the policy is not the one saved on that frame
-            self.before = whole(record["before"], "before", -1)
-        self.column = self.choice[0][0] - 1 if self.core.actions.listed else 0
+        if "pieces" not in record:
+            record = upgraded_life(record, action, self.schooling)
+        offers = tuple([tuple([tuple(pieces) for pieces in offer]) for offer in record["offers"]])
+        seen = Observation(tuple(record["pieces"]), terms.legal, offers)
+        self.layout.check([seen])
+        if [len(offer) for offer in offers] != [len(offer) for offer in terms.offers]:
+            raise ValueError("the choices on offer do not fit their keys")
+        self.seen, self.seen_keys = seen, self.keys_of(terms)
+        self.choice = self.heads.checked(record["choice"], offers)
+        self.suggestion, self.script = [
+            None if record[name] is None else self.heads.checked(record[name], offers)
+            for name in ("suggestion", "script")
+        ]
+        self.value, self.explored = finite(record["value"], "value"), bool(record["explored"])
+        self.restore_stretch(record["stretch"])
+        earlier = self.schooling.memory.get(whole(record["before"], "before", -1))
+        if earlier is not None and earlier.next_state is not None and earlier.next_state.pieces == seen.pieces:
+            self.before = record["before"]  # or else the policy is not the one saved on that frame
+        self.column = self.choice[0] if self.core.actions.listed else 0
+
+    def unpack_mark(self, packed: Any) -> Mark:
+        return unpack_claim(packed, self.schooling.memory, self.layout)

@@ -8,7 +8,7 @@ from typing import overload
 from ..policy.base import A
 from ..spaces.actions import Action, ActionsGiven
 from ..spaces.features import Kinds
-from .network import NeuralPolicy
+from .policy import NeuralPolicy
 from .settings import Settings
 
 
@@ -31,20 +31,23 @@ class DQN(NeuralPolicy[A]):
 
     @overload
     def __init__(
-        self, actions: type[A] | Sequence[A], features: Kinds | int, *, gamma: float = ..., interval: float = ...,
-        hidden: Sequence[int] = ..., seed: int | None = ..., learning_rate: float = ..., batch: int = ...,
-        memory: int = ..., n_steps: int = ..., train_every: float = ..., tau: float = ...,
+        self, actions: type[A] | Sequence[A], features: Kinds | int, *, gamma: float | None = ..., interval: float = ...,
+        hidden: Sequence[int] = ..., seed: int | None = ..., learning_rate: float = ..., batch: int | None = ...,
+        memory: int | None = ..., n_steps: int = ..., train_every: float | None = ..., tau: float = ...,
+        history: int = ...,
     ) -> None: ...  # fmt: skip
     @overload
     def __init__(
-        self: DQN[Action], actions: ActionsGiven, features: Kinds | int, *, gamma: float = ..., interval: float = ...,
-        hidden: Sequence[int] = ..., seed: int | None = ..., learning_rate: float = ..., batch: int = ...,
-        memory: int = ..., n_steps: int = ..., train_every: float = ..., tau: float = ...,
+        self: DQN[Action], actions: ActionsGiven, features: Kinds | int, *, gamma: float | None = ..., interval: float = ...,
+        hidden: Sequence[int] = ..., seed: int | None = ..., learning_rate: float = ..., batch: int | None = ...,
+        memory: int | None = ..., n_steps: int = ..., train_every: float | None = ..., tau: float = ...,
+        history: int = ...,
     ) -> None: ...  # fmt: skip
     def __init__(
-        self, actions: object, features: Kinds | int, *, gamma: float = 0.75, interval: float = 0.2,
-        hidden: Sequence[int] = (64, 64), seed: int | None = None, learning_rate: float = 4e-3, batch: int = 64,
-        memory: int = 100_000, n_steps: int = 3, train_every: float = 0.5, tau: float = 0.03,
+        self, actions: object, features: Kinds | int, *, gamma: float | None = None, interval: float = 0.2,
+        hidden: Sequence[int] = (64, 64), seed: int | None = None, learning_rate: float = 4e-3, batch: int | None = None,
+        memory: int | None = None, n_steps: int = 3, train_every: float | None = None, tau: float = 0.03,
+        history: int = 0,
     ) -> None:  # fmt: skip
-        settings = Settings(hidden, learning_rate, batch, memory, n_steps, train_every, tau)
+        settings = Settings(hidden, learning_rate, batch, memory, n_steps, train_every, tau, history)
         super().__init__(actions, features, gamma, interval, seed, settings)

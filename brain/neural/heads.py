@@ -1,88 +1,94 @@
 """Where each part of an action stands among a network's outputs and inputs.
 
-Output 0 is the state's value. Each discrete part has a head after it, with an output per choice. An action
-is worth output 0 plus the mean of its choices' outputs, so the best one is each head's best. A continuous
-part is an input instead: an amount from -1 to 1.
+Output 0 is the state's value. Each discrete part has a head after it, with an output per choice; those of `OneOf`
+come last. An action is worth output 0 plus the mean of its choices' outputs, so the best action is each head's
+best. A continuous part is an input instead, from -1 to 1.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import accumulate
-
-import numpy as np
+from typing import Any
 
 from ..spaces.actions import Action, Actions
-from ..spaces.states import Plain
 from ..support.checks import number, whole
 
-_NEIGHBOUR_SHARE = 0.4  # below a half, so that every step can still settle on a value of its own
+Choice = tuple[Any, ...]
+"""An action as a network has it: a position for each head, and then a number for each continuous part."""
+Keys = tuple[tuple[object, ...], ...]
+"""Those on offer, for each `OneOf` part."""
 
 
 class Heads:
     def __init__(self, actions: Actions) -> None:
         self.actions = actions
-        self.places = [place for place, part in enumerate(actions.parts) if not part.smooth]
-        self.smooth_places = [place for place, part in enumerate(actions.parts) if part.smooth]
+        fixed = [place for place, part in enumerate(actions.parts) if not part.smooth and not part.offered]
+        smooth = [place for place, part in enumerate(actions.parts) if part.smooth]
+        self.places = [*fixed, *actions.offered, *smooth]  # among the action's parts, in the order of a choice
         self.parts = [actions.parts[place] for place in self.places]
-        self.smooth = [actions.parts[place] for place in self.smooth_places]
-        *self.starts, self.width = accumulate([part.count for part in self.parts], initial=1)
-        self.count = len(self.parts)
+        self.fixed, self.count = len(fixed), len(fixed) + len(actions.offered)
+        self.continuous = len(smooth)
         self.share = 1 / max(self.count, 1)
-        # For each output but the first, its byte in a mask of what is legal.
-        spans = [range(actions.starts[place], actions.starts[place + 1]) for place in self.places]
-        self.mask_bytes = np.array([at for span in spans for at in span], np.intp)
-        stepped = zip(self.starts, self.parts, strict=True)
-        self._stepped = [(start, start + part.count) for start, part in stepped if part.span is not None]
+        *self.starts, self.width = accumulate([part.count for part in self.parts[: self.fixed]], initial=1)
+        self.free = [part.everything for part in self.parts[: self.fixed]]
+        # For each output of a fixed head, its byte in a mask of what is legal.
+        self.mask_bytes = [at for place in fixed for at in range(actions.starts[place], actions.starts[place + 1])]
+        self.untried = set(range(1, self.width))  # outputs that have never been chosen
 
-    def encode(self, action: Action) -> tuple[list[int], list[float]]:
-        """Its outputs and its amounts."""
-        values = self.actions.split(action)
-        heads = zip(self.starts, self.parts, self.places, strict=True)
-        outputs = [start + part.index(values[place]) for start, part, place in heads]
-        amounts = []
-        for part, place in zip(self.smooth, self.smooth_places, strict=True):
-            low, high = part.members[0], part.members[-1]
-            amounts.append(2 * (values[place] - low) / (high - low) - 1)
-        return outputs, amounts
+    def masks(self, legal: bytes) -> list[bytes]:
+        """Each fixed head's."""
+        if legal is self.actions.everything:
+            return self.free
+        masks = self.actions.masks(legal)
+        return [masks[place] for place in self.places[: self.fixed]]
 
-    def decode(self, outputs: Sequence[int], amounts: Sequence[float]) -> Action:
-        values: list[Plain] = [None] * len(self.actions.parts)
-        for start, part, place, output in zip(self.starts, self.parts, self.places, outputs, strict=True):
-            values[place] = part.members[output - start]
-        for part, place, amount in zip(self.smooth, self.smooth_places, amounts, strict=True):
-            low, high = part.members[0], part.members[-1]
-            values[place] = min(high, max(low, low + (high - low) * (amount + 1) / 2))
+    def among_tried(self, masks: list[bytes]) -> list[bytes]:
+        """An untried choice's value is only a guess, so it is left out wherever another is legal."""
+        tried = list(masks)
+        for head, start in enumerate(self.starts):
+            own = bytes([free and start + at not in self.untried for at, free in enumerate(masks[head])])
+            tried[head] = own if 1 in own else masks[head]
+        return tried
+
+    def has_untried(self, choice: Choice) -> bool:
+        return any([start + position in self.untried for start, position in zip(self.starts, choice, strict=False)])
+
+    def tally_of(self, head: int, position: int) -> int:
+        """The place in `Model.tries`."""
+        return self.starts[head] + position if head < self.fixed else self.width + head - self.fixed
+
+    def encode(self, action: Action, keys: Keys) -> Choice:
+        values, choice = self.actions.split(action), []
+        for head, part in enumerate(self.parts):
+            value = values[self.places[head]]
+            if head < self.fixed:
+                choice.append(part.index(value))
+            elif head < self.count:
+                choice.append(keys[head - self.fixed].index(value))
+            else:
+                low, high = part.members[0], part.members[part.count - 1]
+                choice.append(2 * (value - low) / (high - low) - 1)
+        return tuple(choice)
+
+    def decode(self, choice: Choice, keys: Keys) -> Action:
+        values: list[object] = [None] * len(choice)
+        for head in range(len(choice)):
+            part = self.parts[head]
+            if head < self.fixed:
+                value = part.members[choice[head]]
+            elif head < self.count:
+                value = keys[head - self.fixed][choice[head]]
+            else:
+                low, high = part.members[0], part.members[part.count - 1]
+                value = min(high, max(low, low + (high - low) * (choice[head] + 1) / 2))
+            values[self.places[head]] = value
         return self.actions.join(values)
 
-    def checked(self, outputs: Sequence[object], amounts: Sequence[object]) -> tuple[list[int], list[float]]:
-        """For an encoded action from a snapshot."""
-        heads = zip(outputs, self.starts, self.parts, strict=True)
-        chosen = [whole(output, "an output", start, start + part.count - 1) for output, start, part in heads]
-        return chosen, [max(-1.0, min(1.0, number(x, "an amount"))) for x, _ in zip(amounts, self.smooth, strict=True)]
-
-    def best(self, outputs: np.ndarray, allowed: np.ndarray | None) -> np.ndarray:
-        """A row per head: its best allowed output in each column. `allowed` has no row for output 0."""
-        scores = outputs[1:] if allowed is None else np.where(allowed, outputs[1:], -np.inf)
-        best = np.empty((self.count, outputs.shape[1]), np.intp)
-        for row, start, part in zip(best, self.starts, self.parts, strict=True):
-            scores[start - 1 : start - 1 + part.count].argmax(axis=0, out=row)
-            row += start
-        return best
-
-    def weights(self, chosen: np.ndarray) -> np.ndarray:
-        """What each output counts for in the value of each column's action, given as in `best`."""
-        weights = np.zeros((self.width, chosen.shape[1]), np.float32)
-        weights[0] = 1
-        if self.count:
-            weights[chosen, np.arange(chosen.shape[1])] = self.share
-        return weights
-
-    def shared(self, weights: np.ndarray) -> np.ndarray:
-        """For learning: what one step of a `Range` earns also tells about the steps beside it."""
-        shared = weights.copy() if self._stepped else weights
-        for start, end in self._stepped:
-            share = _NEIGHBOUR_SHARE * weights[start:end]
-            shared[start + 1 : end] += share[:-1]
-            shared[start : end - 1] += share[1:]
-        return shared
+    def checked(self, choice: Sequence[object], offers: Sequence[Sequence[object]]) -> Choice:
+        """For one from a snapshot."""
+        counts = [part.count for part in self.parts[: self.fixed]] + [len(offer) for offer in offers]
+        if len(choice) != len(self.parts):
+            raise ValueError("an action does not fit its parts")
+        positions = [whole(choice[head], "a choice", 0, counts[head] - 1) for head in range(self.count)]
+        return *positions, *[max(-1.0, min(1.0, number(each, "a number"))) for each in choice[self.count :]]

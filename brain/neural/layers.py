@@ -1,122 +1,176 @@
-"""ReLU layers with RMS normalisation. All weights lie in one flat array, and a batch has a column per example.
+"""The modules that networks are made of. A batch has a row for each example.
 
-A layer's input ends in a row that its biases multiply. Normalising would divide the layer by its RMS and put
-1 in that row. Putting the RMS there instead scales the next layer by the same amount, which that layer's own
-normalisation undoes, so only the few outputs are ever divided.
+`forward` keeps what `backward` needs. `backward` takes the loss's gradient at the module's outputs, writes
+its parameters' gradients if `learning`, and returns the gradient at its inputs.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from math import sqrt
+from functools import lru_cache
 
 import numpy as np
 
-_ZERO = np.zeros((), np.float32)
-_TINY = 1e-20
+from ..support.threads import Threads
+
 # Multiplications in one product. OpenBLAS starts a second thread at 2 ** 19, which then spins beside the game.
-_ONE_THREAD = 2**19 - 1
+ONE_THREAD = 2**19 - 1
+_RUN = 32
+_TINY = 1e-20
+_MAXIMUM = np.maximum
 
 
 def product(left: np.ndarray, right: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
     """`left @ right`, in pieces small enough to stay on this thread."""
-    rows, per_row = left.shape[-2], left.shape[-1] * right.shape[-1]
-    if rows * per_row <= _ONE_THREAD:
-        return np.matmul(left, right, out)
+    rows, inner = len(left), len(right)
+    if rows == 1 or rows * right.size <= ONE_THREAD or Threads.limited:
+        return left.dot(right) if out is None else left.dot(right, out)
     if out is None:
-        out = np.empty((*np.broadcast_shapes(left.shape[:-2], right.shape[:-2]), rows, right.shape[-1]), left.dtype)
-    step = max(2, _ONE_THREAD // per_row)
-    for start in range(0, rows, step):
-        np.matmul(left[..., start : start + step, :], right, out[..., start : start + step, :])
+        out = np.empty((rows, right.shape[1]), left.dtype)
+    if rows >= inner:
+        step = max(2, ONE_THREAD // right.size)
+        for start in range(0, rows, step):
+            np.matmul(left[start : start + step], right, out[start : start + step])
+    else:
+        step = max(2, ONE_THREAD // out.size)
+        np.matmul(left[:, :step], right[:step], out)
+        for start in range(step, inner, step):
+            out += left[:, start : start + step] @ right[start : start + step]
     return out
 
 
-def weight_count(sizes: Sequence[int]) -> int:
-    return sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
+@lru_cache(maxsize=64)
+def ones(count: int) -> np.ndarray:
+    """A product with these adds rows up, several times as fast as `sum`."""
+    return np.ones((1, count), np.float32)
 
 
-@dataclass(slots=True)
-class Pass:
-    """What going forward leaves for going back: each layer's input, and the hidden layers before their ReLU."""
-
-    inputs: list[np.ndarray]
-    sums: list[np.ndarray]
-    outputs: np.ndarray
+@lru_cache(maxsize=16)
+def _zeros(shape: tuple[int, ...]) -> np.ndarray:
+    """NumPy compares with an array of the same shape three times as fast as with a number."""
+    return np.zeros(shape, np.float32)
 
 
-class Network:
-    """`copies` networks of one shape side by side. Arrays have an axis for them before their rows."""
+class Parameter:
+    """`value` and `gradient` become views of a network's flat arrays. `spread` is that of its first values."""
 
-    def __init__(
-        self, sizes: Sequence[int], copies: int = 1, normalised: bool = True, dtype: type = np.float32
-    ) -> None:
-        self.sizes, self.copies, self.normalised = tuple(sizes), copies, normalised
-        self.flat: np.ndarray = np.zeros(copies * weight_count(sizes), dtype)
-        self.layers: list[np.ndarray] = []  # copies x (inputs + 1) x outputs
-        start = 0
-        for inputs, outputs in pairwise(sizes):
-            size = copies * (inputs + 1) * outputs
-            self.layers.append(self.flat[start : start + size].reshape(copies, inputs + 1, outputs))
-            start += size
-        self._turned = [layer.swapaxes(1, 2) for layer in self.layers]
-        self._means: list[np.ndarray] = [np.full((1, size), 1 / size, dtype) for size in sizes[1:-1]]
-        self._last = self.layers[-1][0]
-        self._hidden = []  # for `one`
-        for layer in self.layers[:-1]:
-            above = np.ones(layer.shape[2] + 1, dtype)
-            self._hidden.append((layer[0], above[:-1], above, above.data, layer.shape[2]))
+    def __init__(self, rows: int, columns: int, spread: float) -> None:
+        self.shape, self.size, self.spread = (rows, columns), rows * columns, spread
+        self.value = self.gradient = np.empty((0, 0), np.float32)
 
-    def randomise(self, generator: np.random.Generator) -> None:
-        """The last layer stays 0, so a new policy values every action alike, as a new table does."""
-        for layer in self.layers[:-1]:
-            layer[:] = generator.normal(0, (1 / layer.shape[1]) ** 0.5, layer.shape)
 
-    def one(self, inputs: np.ndarray) -> list[float]:
-        """The first copy's outputs for one example, in as few NumPy calls as can be."""
-        size = 1.0
-        for weights, sums, above, cells, count in self._hidden:
-            inputs.dot(weights, sums)
-            if self.normalised:
-                size = cells[count] = sqrt(float(sums.dot(sums)) / count + _TINY)  # type: ignore[call-overload]
-            np.maximum(sums, _ZERO, out=sums)
-            inputs = above
-        return [output / size for output in inputs.dot(self._last).tolist()]
+class Module:
+    def parameters(self) -> list[Parameter]:
+        return []
 
-    def forward(self, inputs: np.ndarray) -> Pass:
-        below, sums = [inputs], []
-        for turned, means in zip(self._turned, self._means, strict=False):
-            layer = product(turned, below[-1])
-            above = np.empty((*layer.shape[:-2], layer.shape[-2] + 1, layer.shape[-1]), layer.dtype)
-            np.maximum(layer, _ZERO, out=above[..., :-1, :])
-            if self.normalised:
-                squares = means @ np.square(layer)
-                squares += _TINY
-                np.sqrt(squares, out=above[..., -1:, :])
-            else:
-                above[..., -1, :] = 1
-            below.append(above)
-            sums.append(layer)
-        outputs = product(self._turned[-1], below[-1])
-        outputs /= below[-1][..., -1:, :]
-        return Pass(below, sums, outputs)
+    def multiplications(self) -> int:
+        """For one example: a measure of its cost that is the same on every machine."""
+        return sum([parameter.size for parameter in self.parameters()])
 
-    def backward(self, done: Pass, slope: np.ndarray, into: Network | None) -> np.ndarray:
-        """From a loss's slope at the outputs, write its slope at each weight. Returns that at the first layer."""
-        last = len(self.layers) - 1
-        slope = slope / done.inputs[last][..., -1:, :]
-        for depth in range(last, -1, -1):
-            below = done.inputs[depth]
-            if into is not None:
-                product(below, slope.swapaxes(-1, -2), into.layers[depth])
-            if depth == 0:
-                break
-            sums, back = done.sums[depth - 1], product(self.layers[depth], slope)
-            through_size = back[..., -1:, :]
-            if depth == last:
-                through_size -= (slope * done.outputs).sum(axis=-2, keepdims=True)
-            slope = back[..., :-1, :] * (sums > _ZERO)
-            if self.normalised:
-                slope += sums * (through_size / (below[..., -1:, :] * sums.shape[-2]))
-        return np.asarray(slope)
+    def forward(self, inputs: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def backward(self, gradient: np.ndarray, learning: bool) -> np.ndarray:
+        raise NotImplementedError
+
+
+class Linear(Module):
+    """blank: start at 0. needed: how many of the last inputs anything before it wants a gradient for."""
+
+    def __init__(self, inputs: int, outputs: int, blank: bool = False, needed: int | None = None) -> None:
+        self.weights = Parameter(inputs, outputs, 0.0 if blank else (inputs + 1) ** -0.5)
+        self.biases = Parameter(1, outputs, self.weights.spread)
+        self.skipped = 0 if needed is None else inputs - needed
+        self.inputs = self.weights.value
+
+    def parameters(self) -> list[Parameter]:
+        return [self.weights, self.biases]
+
+    def forward(self, inputs: np.ndarray) -> np.ndarray:
+        self.inputs = inputs
+        outputs = product(inputs, self.weights.value)
+        if len(outputs) < 2 * _RUN or len(outputs) % _RUN:
+            outputs += self.biases.value
+        else:  # NumPy is slow to add along many short rows, so they are taken in runs
+            runs = outputs.reshape(-1, _RUN * outputs.shape[1])
+            runs += self.biases.value.repeat(_RUN, 0).ravel()
+        return outputs
+
+    def backward(self, gradient: np.ndarray, learning: bool) -> np.ndarray:
+        if learning:
+            product(self.inputs.T, gradient, self.weights.gradient)
+            ones(len(gradient)).dot(gradient, self.biases.gradient)
+        weights = self.weights.value
+        return product(gradient, (weights[self.skipped :] if self.skipped else weights).T)
+
+
+class RMSNorm(Module):
+    """Divides each example by its root mean square, which keeps values from running away as targets move."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.outputs = self.root = self.scalar = np.zeros((), np.float32)
+
+    def forward(self, inputs: np.ndarray) -> np.ndarray:
+        if len(inputs) == 1:  # on so few numbers NumPy's calls cost more than their work, so a choice makes fewer
+            self.scalar.fill((float(inputs.dot(inputs.T).item()) / self.size + _TINY) ** 0.5)
+            self.root = self.scalar
+        else:
+            self.root = np.sqrt(np.vecdot(inputs, inputs)[:, None] / self.size + _TINY)
+        inputs /= self.root
+        self.outputs = inputs
+        return inputs
+
+    def backward(self, gradient: np.ndarray, learning: bool) -> np.ndarray:
+        gradient -= self.outputs * (np.vecdot(gradient, self.outputs)[:, None] / self.size)
+        gradient /= self.root
+        return gradient
+
+
+class ReLU(Module):
+    def __init__(self, size: int) -> None:
+        self.outputs = self.zeros = np.zeros((1, size), np.float32)
+
+    def forward(self, inputs: np.ndarray) -> np.ndarray:
+        if len(inputs) != len(self.zeros):
+            self.zeros = _zeros(inputs.shape)
+        self.outputs = _MAXIMUM(inputs, self.zeros)
+        return self.outputs
+
+    def backward(self, gradient: np.ndarray, learning: bool) -> np.ndarray:
+        gradient *= self.outputs > self.zeros
+        return gradient
+
+
+ACTIVATIONS = {"norm": RMSNorm, "relu": ReLU}
+"""What may follow a hidden layer, by its name in files."""
+
+
+class Sequential(Module):
+    def __init__(self, modules: Sequence[Module]) -> None:
+        self.modules = list(modules)
+        self.linears = [module for module in modules if isinstance(module, Linear)]
+
+    def parameters(self) -> list[Parameter]:
+        return [parameter for module in self.modules for parameter in module.parameters()]
+
+    def forward(self, inputs: np.ndarray) -> np.ndarray:
+        for module in self.modules:
+            inputs = module.forward(inputs)
+        return inputs
+
+    def backward(self, gradient: np.ndarray, learning: bool) -> np.ndarray:
+        for module in reversed(self.modules):
+            gradient = module.backward(gradient, learning)
+        return gradient
+
+
+def hidden_layers(
+    inputs: int, sizes: Sequence[int], activations: Sequence[Sequence[str]], needed: int | None
+) -> list[Module]:
+    """`activations` has the names of the modules after each layer."""
+    modules: list[Module] = []
+    for size, names in zip(sizes, activations, strict=True):
+        modules += [Linear(inputs, size, needed=needed), *[ACTIVATIONS[name](size) for name in names]]
+        inputs, needed = size, None
+    return modules

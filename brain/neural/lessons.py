@@ -4,61 +4,70 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..policy.transition import Experience, Transition
-from .player import Player
+from ..policy.transition import Experience
+from .experience import Observation, Step
+from .learner import Pace
+from .schooling import Schooling
 
 _STEPS_PER_ROW, _FEWEST_STEPS, _MOST_STEPS = 3, 2000, 40_000
 _CHECKED = 5000  # rows
 
 
-def study(player: Player, experience: Experience, *, rewarded: bool) -> None:
+def study(schooling: Schooling, experience: Experience, *, rewarded: bool) -> None:
     """The logged play is taken as a script, which the policy leaves only where the log shows better."""
-    trainer, heads, everything = player.trainer, player.heads, player.trainer.core.actions.everything
-    vectors = [player.inputs.encode(state) for state in experience.states]
-    choices = [heads.encode(action) for action in experience.actions]
-    masks = [*experience.masks, everything]  # the last is for -1
+    model, memory = schooling.model, schooling.memory
+    steps = _steps(schooling, experience, rewarded)
+    for step in steps:
+        schooling.remember(step, -1)
+    schooling.clock.owed = 0.0
+    schooling.measure(young=True)
+    for _ in range(min(_MOST_STEPS, max(_FEWEST_STEPS, _STEPS_PER_ROW * len(steps)))):
+        rate = model.settings.learning_rate * schooling.slowing()
+        schooling.learner.replay(Pace(schooling.batch, rate, model.settings.tau))
+    model.noise = schooling.learner.fit / schooling.batch * model.rewards.unit**2
+    if rewarded:
+        _count_tries(schooling, memory.spread(_CHECKED), float(experience.count.sum()))
+        model.core.ledger.leaves = True  # a log has no stretches to compare; its own evidence must do
+
+
+def _steps(schooling: Schooling, experience: Experience, rewarded: bool) -> list[Step]:
+    """Each entry as often as it was logged or, if the memory cannot hold that, an even sample; shuffled."""
+    layout, gamma = schooling.model.layout, schooling.model.core.gamma
+    masks = [*experience.masks, layout.heads.actions.everything]  # the last is for -1
+    read = [layout.read_logged(state) for state in experience.states]
+
+    def observation(state: int, mask: int) -> Observation:
+        return Observation(read[state][0], masks[mask], read[state][1])
 
     # A late reward is shared among the entries of its state and action.
-    _, pair = np.unique(experience.state * len(choices) + experience.action, return_inverse=True)
+    _, pair = np.unique(experience.state * len(experience.actions) + experience.action, return_inverse=True)
     late = np.bincount(pair, experience.reward * (experience.count == 0)) / np.maximum(
         np.bincount(pair, experience.count), 1
     )
     rewards = (experience.reward / np.maximum(experience.count, 1) + late[pair]) * rewarded
 
-    # Each entry as often as it was logged or, if the memory cannot hold that, an even sample; then shuffled.
     ends = np.cumsum(experience.count)
-    count = int(min(ends[-1], trainer.replay.capacity))
+    count = int(min(ends[-1], schooling.memory.capacity))
     entries = np.searchsorted(ends, (np.arange(count) + 0.5) * ends[-1] / count)
-    transitions = []
+    steps = []
     for at in np.random.default_rng(0).permutation(entries).tolist():
-        choice, after, suggestion = choices[experience.action[at]], experience.next_state[at], experience.suggestion[at]
-        transition = Transition(
-            state=vectors[experience.state[at]],
-            action=choice,
-            reward=float(rewards[at]),
-            discount=0.0 if after < 0 else float(experience.discount[at]),
-            next_state=vectors[after],
-            next_legal=None if after < 0 else masks[experience.next_legal[at]],
-            legal=masks[experience.legal[at]],
-            forced=True,
-            suggestion=choices[suggestion] if rewarded and suggestion >= 0 else choice,
-        )
-        trainer.remember(transition, -1)
-        transitions.append(transition)
-    trainer.measure_inputs()
-    for _ in range(min(_MOST_STEPS, max(_FEWEST_STEPS, _STEPS_PER_ROW * count))):
-        trainer.step()
-    trainer.clock.owed, trainer.noise = 0.0, trainer.fit
-    if rewarded:
-        _count_ventures(player, transitions[:_CHECKED], ends[-1] / min(count, _CHECKED))
+        state = observation(experience.state[at], experience.legal[at])
+        keys = tuple([tuple(range(len(offer))) for offer in state.offers])
+        choice = layout.heads.encode(experience.actions[experience.action[at]], keys)
+        after, suggested, discount = experience.next_state[at], experience.suggestion[at], experience.discount[at]
+        suggestion = layout.heads.encode(experience.actions[suggested], keys) if rewarded and suggested >= 0 else choice
+        reached = None if after < 0 else observation(after, experience.next_legal[at])
+        intervals = float(np.log(discount) / np.log(gamma)) if discount and 0 < gamma < 1 else 1.0
+        steps.append(Step(state, choice, float(rewards[at]), abs(intervals), reached, suggestion, True, 0.0, 0))
+    return steps
 
 
-def _count_ventures(player: Player, sample: list[Transition], rows_each: float) -> None:
-    """A logged choice is evidence against the script as far as it is not what the script usually does there."""
-    ventures = np.zeros(len(player.trainer.ventures))
-    for transition in sample:
-        usual, usual_amounts = player.best(player.outlook(transition.state), transition.legal)
-        chosen, amounts = transition.action
-        ventures[chosen] += np.not_equal(chosen, usual)
-        ventures[player.heads.width :] += np.abs(np.subtract(amounts, usual_amounts)) > 0.2
-    player.trainer.ventures = (ventures * rows_each).round().astype(int).tolist()
+def _count_tries(schooling: Schooling, sample: list[Step], rows: float) -> None:
+    """A logged choice is a try against the script as far as it is not what the script usually does there."""
+    model, heads = schooling.model, schooling.model.heads
+    assert model.imitator is not None
+    tries = np.zeros(len(model.tries))
+    for step, usual in zip(sample, model.imitator.choices([step.state for step in sample]), strict=True):
+        for head, (own, theirs) in enumerate(zip(step.choice, usual, strict=True)):
+            tries[heads.tally_of(head, own)] += abs(own - theirs) > 0.2
+    model.tries = (tries * rows / len(sample)).round().astype(int).tolist()

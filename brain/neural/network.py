@@ -1,126 +1,140 @@
-"""What `DQN` and `ActorCritic` share, which is all but their defaults and whether a `Range` is continuous."""
+"""One network: an encoder for each block of features, a body, the fixed heads, and a scorer for each `OneOf`."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from numbers import Integral
-from typing import Any, ClassVar, Self
+from collections.abc import Sequence
 
 import numpy as np
 
-from ..policy.agent import Agent
-from ..policy.base import A, Policy
-from ..policy.core import Core
-from ..policy.options import Options
-from ..policy.transition import Experience
-from ..spaces.actions import Actions, ActionsGiven
-from ..spaces.environments import Env, required_spaces
-from ..spaces.features import Features, Kinds
-from ..spaces.record import unpack_features
-from ..support.checks import Record, show, whole
-from ..support.random_stream import RandomStream
-from . import format_1, lessons, record, refit
-from .agent import NeuralAgent
-from .heads import Heads
-from .inputs import MAX_INPUTS, Inputs
-from .player import Player
+from ..support.checks import whole
+from .bumps import Bumps
+from .layers import Linear, Parameter, Sequential, hidden_layers
+from .layout import Inputs, Layout, Offered
+from .senses.block import Block, Prepared, positions
 from .settings import Settings
-from .trainer import Trainer
+
+MAX_WEIGHTS = 50_000_000
 
 
-class NeuralPolicy(Policy[A]):
-    __slots__ = "player", "trainer"
-    continuous: ClassVar[bool]
+class Trunk:
+    """Blocks' encoders, side by side and followed by `extra` inputs, and the hidden layers on top of them."""
 
-    def __init__(
-        self, actions: object, features: Kinds | int | None, gamma: float, interval: float, seed: int | None,
-        settings: Settings,
-    ) -> None:  # fmt: skip
-        if self.continuous == (settings.algorithm is None):
-            raise ValueError("an ActorCritic's algorithm is 'sac', 'td3' or 'ddpg', and a DQN has none")
-        if isinstance(features, Integral):
-            features = {f"state[{at}]": float for at in range(whole(features, "the vector length", 1, MAX_INPUTS))}
-        senses = Features(features)
-        super().__init__(Core(Actions(actions, self.continuous), senses, gamma, interval, seed))
-        self.trainer = Trainer(self.core, Inputs(senses), settings)
-        self.player = Player(self.trainer)
+    def __init__(self, blocks: Sequence[Block], frames: int, extra: int, settings: Settings) -> None:
+        self.blocks, self.frames, self.extra = list(blocks), frames, extra
+        self.encoders = [block.encoder() for block in blocks]
+        self.sizes = [encoder.width * frames for encoder in self.encoders]
+        # The layers are asked for the gradient of the inputs from the first encoder that learns, on.
+        self.first = next((at for at, each in enumerate(self.encoders) if each.layers is not None), len(blocks))
+        self.inputs, self.needed = sum(self.sizes) + extra, sum(self.sizes[self.first :]) + extra
+        self.layers = Sequential(hidden_layers(self.inputs, settings.hidden, settings.activations, self.needed))
+        self.width = settings.hidden[len(settings.hidden) - 1] if settings.hidden else self.inputs
 
-    @classmethod
-    def for_env(
-        cls, env: Env, *, gamma: float = 0.99, seed: int | None = None, agent: Hashable = None, **options: Any
-    ) -> Self:
-        """A network for the spaces of a Gymnasium environment, or of a PettingZoo game's first agent or `agent`."""
-        from ..spaces import gym, gym_features
+    def parameters(self) -> list[Parameter]:
+        return [each for module in [*self.encoders, self.layers] for each in module.parameters()]
 
-        action_space, observation_space = required_spaces(env, agent)
-        actions, features = gym.actions_of(action_space), gym_features.network_features(observation_space)
-        return cls(actions, features, gamma=gamma, seed=seed, **options)
+    def multiplications(self) -> int:
+        return self.frames * sum([each.multiplications() for each in self.encoders]) + self.layers.multiplications()
 
-    def __repr__(self) -> str:
-        inputs, hidden = self.trainer.inputs.size, self.trainer.settings.hidden
-        return f"<{type(self).__name__}: {inputs} inputs, hidden {hidden}, actions {show(self.actions)}>"
+    def forward(self, prepared: list[Prepared], count: int, extra: np.ndarray | None) -> np.ndarray:
+        codes = []
+        for at in range(len(prepared)):
+            encoder = self.encoders[at]
+            code = encoder.forward(prepared[at])
+            codes.append(code if self.frames == 1 else code.reshape(count, self.sizes[at]))
+        if extra is not None:
+            codes.append(extra)
+        return self.layers.forward(codes[0] if len(codes) == 1 else np.concatenate(codes, 1))
 
-    def values(self, state: object) -> np.ndarray:
-        player = self.player
-        outlook = player.outlook(player.inputs.encode(state))
-        best = player.heads.decode(*player.best(outlook, self.core.actions.everything))
-        return np.array(player.values_around(outlook, best))
+    def backward(self, gradient: np.ndarray, learning: bool) -> np.ndarray:
+        """Returns the gradient at the extra inputs."""
+        gradient = self.layers.backward(gradient, learning)
+        start = gradient.shape[1] - self.needed
+        for at in range(self.first, len(self.encoders)):
+            if learning and self.encoders[at].layers is not None:
+                self.encoders[at].backward(
+                    gradient[:, start : start + self.sizes[at]].reshape(-1, self.encoders[at].width)
+                )
+            start += self.sizes[at]
+        return gradient[:, start:]
 
-    def best(self, state: object, legal: object = None) -> A:
-        player, mask = self.player, self.core.actions.mask(legal)
-        action: A = player.heads.decode(*player.best(player.outlook(player.inputs.encode(state)), mask))
-        return action
 
-    def describe(self, state: object) -> str:
-        return self.player.inputs.words(self.player.inputs.encode(state))
+class Scorer:
+    """The head of a `OneOf` part: an output for each choice, from its description and what the body made of the state."""
 
-    def make_agent(self, options: Options, stream: RandomStream) -> Agent:
-        return NeuralAgent(self.player, options, stream)
+    def __init__(self, blocks: Sequence[Block], state: int, settings: Settings) -> None:
+        self.trunk = Trunk(blocks, 1, state, settings)
+        self.output = Linear(self.trunk.width, 1, blank=True)
 
-    def blank(self, actions: ActionsGiven, features: Kinds | None, gamma: float, seed: int | None = None) -> Self:
-        return self._make(actions, features, gamma, self.interval, seed, self.trainer.settings)
+    def forward(self, offer: Offered, state: np.ndarray) -> np.ndarray:
+        """Where an example has fewer choices than another, zeros fill its row."""
+        self.offer = offer
+        states = state.repeat(offer.total if len(state) == 1 else offer.counts, 0)
+        scores = self.output.forward(self.trunk.forward(offer.inputs, offer.total, states))
+        if offer.total == len(state) * offer.width:
+            return scores.reshape(len(state), offer.width)
+        outputs = np.zeros((len(state), offer.width), scores.dtype)
+        outputs[positions(offer.counts)] = scores[:, 0]
+        return outputs
 
-    def inherit(self, old: NeuralPolicy[A]) -> list[str]:
-        refit.inherit(old.trainer, self.trainer)
-        return ["its replay memory starts afresh"] if len(old.trainer.replay) else []
+    def backward(self, gradient: np.ndarray, learning: bool) -> np.ndarray:
+        """Returns the gradient at the state."""
+        counts, is_single = self.offer.counts, self.offer.width == 1
+        at_scores = gradient if is_single else gradient[positions(counts)][:, None]
+        by_choice = self.trunk.backward(self.output.backward(at_scores, learning), learning)
+        return by_choice if is_single else np.add.reduceat(by_choice, np.cumsum(counts) - counts)
 
-    def study(self, experience: Experience) -> None:
-        lessons.study(self.player, experience, rewarded=True)
 
-    def imitate(self, experience: Experience) -> None:
-        lessons.study(self.player, experience, rewarded=False)
+class Network:
+    """All its weights lie in `flat`. Its outputs are `outputs` from one layer, and then if `scored` the scorers'.
 
-    def identify(self, state: object) -> object:
-        return tuple(self.player.inputs.encode(state))
+    continuous: how many continuous parts it takes as inputs. Nothing is allocated until `allocate`.
+    """
 
-    def _change_gamma(self, gamma: float) -> None:
-        raise ValueError("a network's gamma is fixed, because its replay memory holds discounts; make a new one")
+    def __init__(self, layout: Layout, settings: Settings, outputs: int, continuous: int, scored: bool) -> None:
+        self.body = Trunk(layout.blocks, layout.frames, continuous, settings)
+        self.output = Linear(self.body.width, outputs, blank=True)  # so a new policy values every action alike
+        self.scorers = [Scorer(senses.blocks, self.body.width, settings) for senses in layout.described if scored]
+        self.parameters = self.body.parameters() + self.output.parameters()
+        for scorer in self.scorers:
+            self.parameters += scorer.trunk.parameters() + scorer.output.parameters()
+        self.bumps = Bumps(self.body.width, continuous, settings.bumps) if continuous and settings.bumps else None
+        self.parameters += self.bumps.heights.parameters() if self.bumps else []
+        self.size = whole(sum([each.size for each in self.parameters]), "the number of weights", 1, MAX_WEIGHTS)
+        self.flat = self.gradient = np.empty(0, np.float32)
 
-    def _pack(self, slim: bool) -> tuple[Record, int]:
-        return record.pack_network(self.trainer, slim), 2
+    def allocate(self, flat: np.ndarray, gradient: np.ndarray) -> None:
+        self.flat, self.gradient, start = flat, gradient, 0
+        for parameter in self.parameters:
+            parameter.value = flat[start : start + parameter.size].reshape(parameter.shape)
+            parameter.gradient = gradient[start : start + parameter.size].reshape(parameter.shape)
+            start += parameter.size
 
-    @classmethod
-    def _make(
-        cls,
-        actions: object,
-        features: Kinds | None,
-        gamma: float,
-        interval: float,
-        seed: int | None,
-        settings: Settings,
-    ) -> Self:
-        policy = cls.__new__(cls)
-        NeuralPolicy.__init__(policy, actions, features, gamma, interval, seed, settings)
-        return policy
+    def randomise(self, generator: np.random.Generator) -> None:
+        for parameter in self.parameters:
+            parameter.value[:] = generator.normal(0, parameter.spread, parameter.shape)
 
-    @classmethod
-    def _unpack(cls, packed: Record, actions: ActionsGiven, features: Kinds | None) -> Self:
-        inputs, heads = Inputs(Features(features)).size, Heads(Actions(actions, cls.continuous))
-        if "networks" not in packed:
-            features = unpack_features(packed["features"], one_bin_is_float=True)
-            packed = format_1.upgraded(packed, inputs, heads)
-        settings = Settings(**packed["settings"])
-        record.check_shapes(packed, inputs, heads, settings)
-        policy = cls._make(actions, features, packed["gamma"], packed["interval"], None, settings)
-        record.unpack_network(policy.trainer, packed)
-        return policy
+    def multiplications(self) -> int:
+        """For one example with a few choices on offer."""
+        return self.body.multiplications() + sum([4 * scorer.trunk.multiplications() for scorer in self.scorers])
+
+    def forward(self, inputs: Inputs, continuous: np.ndarray | None = None) -> np.ndarray:
+        state = self.body.forward(inputs.senses, inputs.count, continuous)
+        outputs = self.output.forward(state)
+        if self.bumps is not None:
+            outputs[:, 0] += self.bumps.forward(state, continuous)
+        if not self.scorers:
+            return outputs
+        scores = [scorer.forward(offer, state) for scorer, offer in zip(self.scorers, inputs.offers, strict=True)]
+        return np.concatenate([outputs, *scores], axis=1)
+
+    def backward(self, gradient: np.ndarray, inputs: Inputs, learning: bool = True) -> np.ndarray:
+        """Returns the gradient at the continuous parts."""
+        start = self.output.biases.size
+        at_state = self.output.backward(gradient[:, :start] if self.scorers else gradient, learning)
+        for scorer, offer in zip(self.scorers, inputs.offers, strict=False):
+            at_state += scorer.backward(gradient[:, start : start + offer.width], learning)
+            start += offer.width
+        if self.bumps is None:
+            return self.body.backward(at_state, learning)
+        more, at_action = self.bumps.backward(gradient[:, :1], learning)
+        return self.body.backward(at_state + more, learning) + at_action

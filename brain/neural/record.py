@@ -6,96 +6,87 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ..files.envelope import array, raw, require, within
+from ..files.envelope import require, within
+from ..policy.skill import checked_losses
 from ..support.checks import Record, finite, fraction, whole
-from .heads import Heads
-from .layers import weight_count
-from .replay import Replay
-from .settings import Settings
-from .trainer import Trainer, shapes
+from .layout import Layout
+from .losses import typical_losses
+from .model import networks_of
+from .schooling import Schooling
+from .settings import WARM_UP, Settings
+from .steps_record import pack_steps, unpack_steps
 
 
-def pack_network(trainer: Trainer, slim: bool) -> Record:
-    replay, clock, rewards = trainer.replay, trainer.clock, trainer.rewards
-    training = None
+def pack_network(schooling: Schooling, slim: bool) -> Record:
+    model, memory, learner, clock = schooling.model, schooling.memory, schooling.learner, schooling.clock
+    added, training = memory.added, None
     if not slim:
-        added = replay.added
-        records = replay.records[: min(added, replay.capacity)].view(np.uint8).copy().view(replay.records.dtype)
-        records["successor"][records["successor"] >= len(records)] = -1  # a game may tick on another thread
-        training = {"added": added, "replay": records.view(np.uint8).data, "delay": replay.delay}
-        training |= {"clock": (clock.owed, clock.allowed, clock.now), "measure_at": trainer.measure_at}
+        training = {
+            "memory": pack_steps(memory.between(memory.oldest, added)),
+            "archive": pack_steps(memory.archive.copy()),
+            "archived": memory.archived,
+            "delay": memory.delay,
+            "clock": (clock.owed, clock.allowed, clock.now),
+            "measure_at": schooling.measure_at,
+        }
     return {
-        "settings": asdict(trainer.settings),
-        "networks": {name: student.pack(slim) for name, student in trainer.students.copy().items()},
-        "moments": raw(trainer.inputs.moments.copy(), "<f8"),
-        "rewards": {"mean": rewards.mean, "count": rewards.count, "largest": rewards.largest},
-        "untried": sorted(trainer.untried.copy()),
-        "ventures": list(trainer.ventures),
-        "noise": trainer.noise,
-        "fit": trainer.fit,
-        "signal": trainer.signal,
-        "temperature": trainer.actor and trainer.actor.temperature,
-        "steps": trainer.steps,
-        "caution": trainer.caution,
-        "missed": trainer.missed_without_memory() if slim else trainer.missed,
+        "settings": asdict(model.settings),
+        "networks": {name: trained.pack(slim) for name, trained in model.trained.copy().items()},
+        "scales": [block.scale.pack() for block in model.layout.every_block()],
+        "rewards": model.rewards.pack(),
+        "chooses_gamma": schooling.chooses_gamma,
+        "untried": sorted(model.heads.untried.copy()),
+        "tries": list(model.tries),
+        "losses": typical_losses(schooling) if slim and len(memory) >= WARM_UP else schooling.saved_losses,
+        "errors": (model.noise, learner.fit, learner.signal),
+        "temperature": model.actor and model.actor.temperature,
+        "steps": learner.steps,
+        "added": added,
         "training": training,
     }
 
 
-def check_shapes(record: Record, inputs: int, heads: Heads, settings: Settings) -> None:
+def check_shapes(record: Record, layout: Layout, settings: Settings) -> None:
     """Before the networks are made, so that a small file cannot ask for large ones."""
-    for name, (sizes, copies) in shapes(inputs, heads, settings).items():
-        if name != "mimic" or name in record["networks"]:
-            size = len(record["networks"][name]["weights"])
-            require(size == 4 * copies * weight_count(sizes), "its weights do not fit its layers")
+    for name, make in networks_of(layout, settings).items():
+        if name != "imitator" or name in record["networks"]:
+            require(len(record["networks"][name]["weights"]) == 4 * make().size, "its weights do not fit its layers")
 
 
-def unpack_network(trainer: Trainer, record: Record) -> None:
-    if "mimic" in record["networks"]:
-        trainer.mimic = trainer.enrol("mimic", np.random.default_rng(0))
-    for name, student in trainer.students.items():
-        student.restore(record["networks"][name])
-    inputs, rewards = trainer.inputs, trainer.rewards
-    inputs.moments[:] = array(record["moments"], "<f8", 2, inputs.size)
-    require([within(inputs.moments[0], -1e16, 1e16), within(inputs.moments[1], 0, 1e32)], "a scale is out of range")
-    inputs.rescale()
-    rewards.mean, rewards.count = _size(record["rewards"]["mean"]), whole(record["rewards"]["count"], "a count")
-    rewards.set_largest([_size(size) for size in record["rewards"]["largest"]])
-    trainer.untried = {whole(output, "an output", 1, trainer.heads.width - 1) for output in record["untried"]}
-    require(len(record["ventures"]) == len(trainer.ventures), "its counts do not fit its actions")
-    trainer.ventures = [whole(count, "a count") for count in record["ventures"]]
-    trainer.noise, trainer.fit, trainer.signal = errors = [float(record[name]) for name in ("noise", "fit", "signal")]
+def unpack_network(schooling: Schooling, record: Record) -> None:
+    model, memory, learner = schooling.model, schooling.memory, schooling.learner
+    if "imitator" in record["networks"]:
+        model.add_imitator(0)
+    for name, trained in model.trained.items():
+        trained.restore(record["networks"][name])
+    for block, scale in zip(model.layout.every_block(), record["scales"], strict=True):
+        block.scale.restore(scale)
+    model.rewards.restore(record["rewards"])
+    model.heads.untried = {whole(output, "an output", 1, model.heads.width - 1) for output in record["untried"]}
+    require(len(record["tries"]) == len(model.tries), "its counts do not fit its actions")
+    model.tries = [whole(count, "a count") for count in record["tries"]]
+    model.noise, learner.fit, learner.signal = errors = [float(error) for error in record["errors"]]
     require(within(np.array(errors), 0, 1e250), "its errors are out of range")
-    trainer.steps, trainer.missed = whole(record["steps"], "steps"), whole(record["missed"], "missed")
-    trainer.caution = fraction(record["caution"], "caution")
-    if trainer.actor is not None:
-        trainer.actor.temperature = fraction(record["temperature"], "temperature")
+    if model.actor is not None:
+        model.actor.temperature = fraction(record["temperature"], "temperature")
+    schooling.chooses_gamma, schooling.saved_losses = bool(record["chooses_gamma"]), checked_losses(record["losses"])
+    learner.steps = whole(record["steps"], "steps")
+    memory.added = memory.oldest = memory.offset = whole(record["added"], "added", 0, 2**53)
+    schooling.measure_at = memory.added + WARM_UP
     if (training := record["training"]) is not None:
-        _unpack_replay(trainer.replay, training)
-        trainer.masked = not trainer.replay.records["legal"].all()
-        trainer.measure_at = whole(training["measure_at"], "measure_at")
-        owed, allowed, trainer.clock.now = (finite(each, "its clock") for each in training["clock"])
-        require([-1 < owed < 100, -1 < allowed < 100, owed < 1 or len(trainer.replay)], "its clock is out of range")
-        trainer.clock.owed, trainer.clock.allowed = owed, allowed
+        _unpack_training(schooling, training)
 
 
-def _size(number: object) -> float:
-    return abs(finite(number, "a size"))
-
-
-def _unpack_replay(replay: Replay, training: Record) -> None:
-    replay.added, replay.delay = whole(training["added"], "added"), _size(training["delay"])
-    replay.adopt(np.frombuffer(bytearray(training["replay"]), replay.records.dtype).reshape(len(replay)))
-    records, last = replay.records, replay.heads.width - 1
-    limits = {
-        "states": (-1e16, 1e16),
-        "legal": (0, 1),
-        "chosen": (1, last),
-        "suggested_chosen": (1, last),
-        "amounts": (-1.001, 1.001),
-        "suggested_amounts": (-1.001, 1.001),
-        "reward": (-1e250, 1e250),
-        "discount": (0, 1),
-        "successor": (-1, len(replay) - 1),
-    }
-    require([within(records[name], *limit) for name, limit in limits.items()], "its memory has a number out of range")
+def _unpack_training(schooling: Schooling, training: Record) -> None:
+    memory, clock, layout = schooling.memory, schooling.clock, schooling.model.layout
+    memory.steps, memory.archive = (
+        [*unpack_steps(training["memory"], layout)],
+        unpack_steps(training["archive"], layout),
+    )
+    memory.oldest = memory.offset = whole(memory.added - len(memory.steps), "the steps before its memory")
+    memory.archived = whole(training["archived"], "archived", len(memory.archive), 2**53)
+    memory.delay = min(abs(finite(training["delay"], "a delay")), 2**31)
+    schooling.measure_at = whole(training["measure_at"], "measure_at")
+    owed, allowed, clock.now = (finite(each, "its clock") for each in training["clock"])
+    require([-1 < owed < 100, -1 < allowed < 100, owed < 0.99 or len(memory)], "its clock is out of range")
+    clock.owed, clock.allowed = owed, allowed

@@ -1,59 +1,51 @@
-"""What the networks learn towards, as pure functions. Outputs have a column per example; see `heads`."""
+"""What the networks learn towards, as pure functions. See `heads` for the outputs and `layout` for `starts`."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
-from .heads import Heads
 
-_LEAST_LOG_SPREAD, _MOST_LOG_SPREAD = -5.0, 1.0
-_HALF_RANGE = (_MOST_LOG_SPREAD - _LEAST_LOG_SPREAD) / 2
-_LOG_ROOT_TWO_PI = 0.9189385
+def best_positions(outputs: np.ndarray, starts: Sequence[int], allowed: np.ndarray | None) -> np.ndarray:
+    """A column per head: the position of its best allowed choice."""
+    scores = outputs if allowed is None else np.where(allowed, outputs, -np.inf)
+    best = np.empty((len(outputs), len(starts) - 1), np.intp)
+    for head, (start, stop) in enumerate(pairwise(starts)):
+        best[:, head] = scores[:, start:stop].argmax(axis=1)
+    return best
+
+
+def weights_of(positions: np.ndarray, starts: Sequence[int]) -> np.ndarray:
+    """What each output counts for in the value of each row's action."""
+    weights = np.zeros((len(positions), starts[-1]), np.float32)
+    weights[:, 0] = 1
+    if heads := positions.shape[1]:
+        weights[np.arange(len(positions))[:, None], positions + starts[:-1]] = 1 / heads
+    return weights
 
 
 def value_of(outputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    values: np.ndarray = (outputs * weights).sum(axis=-2)
+    values: np.ndarray = np.vecdot(outputs, weights)
     return values
 
 
-def future_value(heads: Heads, picking: np.ndarray, pricing: np.ndarray, allowed: np.ndarray | None) -> np.ndarray:
-    """Double Q-learning: one network picks the next action, and another prices it. Of twins, the lower counts."""
-    values: np.ndarray = value_of(pricing, heads.weights(heads.best(picking, allowed))).min(axis=0)
-    return values
+def future_value(outputs: Sequence[np.ndarray], starts: Sequence[int], allowed: np.ndarray | None) -> np.ndarray:
+    """Of the best allowed action. Of twin critics, the first picks it, and the lower value counts."""
+    weights = weights_of(best_positions(outputs[0], starts, allowed), starts)
+    values = [value_of(own, weights) for own in outputs]
+    return values[0] if len(values) == 1 else np.minimum(*values)
 
 
-def log_spread(outputs: np.ndarray) -> np.ndarray:
-    """Of SAC's Gaussian. An output of 0 gives a spread of about 1."""
-    spread: np.ndarray = _LEAST_LOG_SPREAD + _HALF_RANGE * (1 + np.tanh(outputs + 0.8))
-    return spread
-
-
-def squashed_sample(outputs: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """SAC's amounts for outputs that are means and then spreads; their log density; and the log spreads."""
-    means, spreads = outputs[: len(noise)], log_spread(outputs[len(noise) :])
-    amounts = np.tanh(means + np.exp(spreads) * noise)
-    density = -0.5 * noise * noise - spreads - np.log(1 + 1e-6 - amounts * amounts) - _LOG_ROOT_TWO_PI
-    return amounts, density.sum(axis=0), spreads
-
-
-def sac_slope(
-    amounts: np.ndarray, spreads: np.ndarray, noise: np.ndarray, value_slope: np.ndarray, temperature: float
+def imitation_gradient(
+    outputs: np.ndarray, starts: Sequence[int], positions: np.ndarray, allowed: np.ndarray | None
 ) -> np.ndarray:
-    """Of `temperature * log density - value` at the actor's outputs, given the value's slope at the amounts."""
-    at_means = 2 * temperature * amounts - value_slope * (1 - amounts * amounts)
-    at_spreads = at_means * np.exp(spreads) * noise - temperature
-    squash = (spreads - _LEAST_LOG_SPREAD) / _HALF_RANGE - 1
-    return np.concatenate([at_means, at_spreads * _HALF_RANGE * (1 - squash * squash)])
-
-
-def imitation_slope(heads: Heads, outputs: np.ndarray, chosen: np.ndarray, amounts: np.ndarray) -> np.ndarray:
-    """Cross-entropy for each head. For the amounts that follow the heads, a smoothed absolute error: it
-    settles on the usual amount, where a squared error would aim between a script's two sides."""
-    slope = np.zeros_like(outputs)
-    for start, part in zip(heads.starts, heads.parts, strict=True):
-        scores = outputs[start : start + part.count]
-        odds = np.exp(scores - scores.max(axis=0))
-        slope[start : start + part.count] = odds / odds.sum(axis=0)
-    slope[chosen, np.arange(outputs.shape[1])] -= 1
-    slope[heads.width :] = np.tanh(20 * (outputs[heads.width :] - amounts))
-    return slope
+    """Of the cross-entropy between each head's scores and the script's choice."""
+    gradient, scores = np.zeros_like(outputs), outputs if allowed is None else np.where(allowed, outputs, -np.inf)
+    for start, stop in pairwise(starts):
+        odds = np.exp(scores[:, start:stop] - scores[:, start:stop].max(axis=1, keepdims=True))
+        gradient[:, start:stop] = odds / odds.sum(axis=1, keepdims=True)
+    if positions.size:
+        gradient[np.arange(len(outputs))[:, None], positions + starts[:-1]] -= 1
+    return gradient

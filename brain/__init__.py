@@ -11,11 +11,12 @@ from .control.difficulty import Difficulty
 from .control.presets import FrozenController, OfflineController, OnlineController
 from .files.envelope import PolicyFileError
 from .loading import from_bytes, load
-from .policy.base import Policy
+from .policy.base import ENDED, Policy
 from .policy.schedules import Decay, VisitDecay
 from .spaces.bins import Bins
 from .spaces.ranges import Range
-from .table.qtable import ENDED, QTable
+from .spaces.shapes import Grid, Many, OneOf, Vector
+from .table.qtable import QTable
 
 __version__ = "0.2.0"
 
@@ -23,10 +24,47 @@ COMPILED = not ticking.__file__.endswith((".py", ".pyc"))
 """Whether the hot modules run compiled. If not, the same source runs interpreted, with the same results."""
 
 __all__ = [
-    "COMPILED", "DQN", "ENDED", "ActorCritic", "Bins", "Controller", "Coverage", "Crowd", "Decay", "Decision",
-    "Difficulty", "FrozenController", "History", "OfflineController", "OnlineController", "Policy", "PolicyFileError",
-    "QTable", "Range", "Recorder", "Report", "Score", "Trial", "VisitDecay", "evaluate", "export_table", "from_bytes",
-    "import_table", "inspect", "learn", "load", "plot", "pretrain", "self_play", "solve", "train", "tune",
+    "COMPILED",
+    "DQN",
+    "ENDED",
+    "ActorCritic",
+    "Bins",
+    "Controller",
+    "Coverage",
+    "Crowd",
+    "Decay",
+    "Decision",
+    "Difficulty",
+    "FrozenController",
+    "Grid",
+    "History",
+    "Many",
+    "OfflineController",
+    "OneOf",
+    "OnlineController",
+    "Policy",
+    "PolicyFileError",
+    "QTable",
+    "Range",
+    "Recorder",
+    "Report",
+    "Score",
+    "Trial",
+    "Vector",
+    "VisitDecay",
+    "evaluate",
+    "export_table",
+    "from_bytes",
+    "import_table",
+    "inspect",
+    "learn",
+    "load",
+    "plot",
+    "pretrain",
+    "self_play",
+    "solve",
+    "train",
+    "tune",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -39,10 +77,10 @@ if TYPE_CHECKING:
     from .offline.tables.exporting import export_table
     from .offline.tables.importing import import_table
     from .offline.tables.known_rules import solve
-    from .offline.training.episodes import evaluate, train
+    from .offline.training.evaluation import evaluate
     from .offline.training.results import History, Score
-    from .offline.training.runs import pretrain
     from .offline.training.self_play import self_play
+    from .offline.training.train import pretrain, train
     from .offline.training.tuning import Trial, tune
 else:  # loaded on first use, so that a shipped game does not pay for them
     _LAZY = {
@@ -55,9 +93,9 @@ else:  # loaded on first use, so that a shipped game does not pay for them
         "offline.tables.exporting": ["export_table"],
         "offline.tables.importing": ["import_table"],
         "offline.tables.known_rules": ["solve"],
-        "offline.training.episodes": ["evaluate", "train"],
+        "offline.training.evaluation": ["evaluate"],
         "offline.training.results": ["History", "Score"],
-        "offline.training.runs": ["pretrain"],
+        "offline.training.train": ["pretrain", "train"],
         "offline.training.self_play": ["self_play"],
         "offline.training.tuning": ["Trial", "tune"],
     }

@@ -16,4 +16,6 @@ def main() -> None:
             from .app import run
         sys.exit(run())
     except (MissingExtraError, OSError, ValueError, TypeError) as error:
+        if getattr(error, "__notes__", None):  # it is the game's own, and its traceback says where
+            raise
         sys.exit(f"brain: {' '.join(str(error).splitlines())}")

@@ -1,8 +1,9 @@
 """The commands that run an environment."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,7 +11,14 @@ import brain
 
 from .printing import Gamma, Json, Output, check_output, report, table
 
-Env = Annotated[str, typer.Argument(help="A Gymnasium id, module:Id if a module registers it, or module:factory.")]
+Env = Annotated[
+    str, typer.Argument(help="module:play for your game's own loop, a Gymnasium id, module:Id, or module:factory.")
+]
+_BLANK_HELP = (
+    "For module:play, module:name of a blank policy, or of a function that makes one; by default module:policy."
+)
+Workers = Annotated[int | None, typer.Option(help="Processes; by default all cores, where that helps.")]
+Scheduler = Annotated[str | None, typer.Option(help="A Dask scheduler's address.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
 Network = Annotated[bool, typer.Option("--dqn", help="A neural network in place of a table.")]
 Interval = Annotated[float | None, typer.Option(help="The game seconds that one step stands for; 0.2 if not given.")]
@@ -36,10 +44,13 @@ def train(
     planning: Annotated[int | None, typer.Option(help="Model backups per step.")] = None,
     dqn: Network = False,
     algorithm: Annotated[str | None, typer.Option(help="For continuous actions: sac, td3 or ddpg.")] = None,
+    blank: Annotated[str | None, typer.Option("--policy", help=_BLANK_HELP)] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
-    """Train in an environment: a table, or for continuous actions an ActorCritic. Stopping it saves."""
-    from ..offline.training.runs import Recipe, opened
+    """Train in your game's own loop, or in an environment. Stopping it saves."""
+    from ..offline.training.recipes import Recipe, opened
 
     check_output(output)
     if resume and overwrite:
@@ -49,15 +60,20 @@ def train(
     recipe = Recipe(gamma, bins, alpha, epsilon, rule, traces, planning, dqn, algorithm, interval)
     steps = 200_000 if steps is None and seconds is None else steps
     with opened(env) as game:
-        policy = brain.load(output, interval=interval) if resume else recipe.policy(game, seed)
+        like = _blank(env, game, blank)
+        if resume:
+            policy = brain.load(output, interval=interval, **_shape(like))
+        else:
+            policy = recipe.policy(game, seed) if like is None else recipe.variant(like, seed)
         other_kind = dqn and policy.kind != brain.DQN.kind
         if resume and (bins or algorithm or gamma not in (None, policy.gamma) or other_kind):
             raise ValueError(f"--resume keeps the kind, algorithm, gamma and bins of {output}; leave those options out")
         before, npc = policy.decisions, recipe.controller(policy)
         try:
             history = brain.pretrain(
-                npc, game, output, checkpoint=checkpoint, steps=steps, seconds=seconds, seed=seed, progress=not as_json
-            )
+                npc, game, output, checkpoint=checkpoint, steps=steps, seconds=seconds, seed=seed, progress=not as_json,
+                workers=workers, scheduler=scheduler,
+            )  # fmt: skip
         except KeyboardInterrupt:
             print(f"Stopped. {output} has {policy.decisions:,} decisions; --resume goes on.", file=sys.stderr)
             raise typer.Exit(130) from None
@@ -73,30 +89,37 @@ def evaluate(
     episodes: int = 100,
     seed: Seed = None,
     skill: float = 1.0,
-    max_steps: int = 2000,
+    max_steps: int | None = None,
+    blank: Annotated[
+        str | None, typer.Option("--policy", help="module:name of a policy with the game's own enums.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Score a policy, beside random play."""
-    from ..offline.training.runs import opened
+    from ..offline.training.recipes import opened
 
-    policy = brain.load(file)
     with opened(env) as game:
+        policy = brain.load(file, **_shape(_blank(env, game, blank, needed=False)))
         score, random = (
             brain.evaluate(policy, game, episodes=episodes, seed=seed, skill=each, max_steps=max_steps)
             for each in (skill, 0)
         )
-    report(as_json, vars(score) | {"random": random}, f"policy {score}\nrandom {random}")
+    report(as_json, vars(score) | {"random": random}, f"policy {score}\nrandom {replace(random, script=None)}")
 
 
 def tune(
     env: Env,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Where to save the best policy.")] = None,
-    steps: Annotated[int, typer.Option(help="For each setting and seed.")] = 50_000,
+    steps: Annotated[
+        int | None, typer.Option(help="For each setting and seed; 50,000 unless --seconds is given.")
+    ] = None,
+    seconds: float | None = None,
     seeds: Annotated[int, typer.Option(help="How many seeds each setting gets.")] = 3,
     seed: Annotated[int, typer.Option(help="The first seed.")] = 0,
     episodes: int = 100,
-    workers: Annotated[int | None, typer.Option(help="Processes; all cores by default.")] = None,
-    scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    blank: Annotated[str | None, typer.Option("--policy", help=_BLANK_HELP)] = None,
     gamma: Choices = None,
     bins: Choices = None,
     alpha: Choices = None,
@@ -105,13 +128,19 @@ def tune(
     traces: Choices = None,
     planning: Choices = None,
     algorithm: Choices = None,
+    interval: Choices = None,
+    hidden: Annotated[str | None, typer.Option(help="Layer sizes to try, as in 64x64,128x64.")] = None,
+    learning_rate: Choices = None,
+    batch: Choices = None,
+    n_steps: Choices = None,
+    train_every: Choices = None,
+    history: Choices = None,
     dqn: Network = False,
-    interval: Interval = None,
     as_json: Json = False,
 ) -> None:
     """Rank a grid of settings. With none given, tries a few of epsilon and planning."""
     from ..offline.text.cells import read_names
-    from ..offline.training.runs import is_continuous, opened
+    from ..offline.training.recipes import is_continuous, opened
 
     given = {
         "gamma": gamma,
@@ -122,18 +151,28 @@ def tune(
         "traces": traces,
         "planning": planning,
         "algorithm": algorithm,
+        "interval": interval,
+        "learning_rate": learning_rate,
+        "batch": batch,
+        "n_steps": n_steps,
+        "train_every": train_every,
+        "history": history,
     }
     grid = {name: [read_names([each])[each] for each in text.split(",")] for name, text in given.items() if text}
-    if not grid:
-        grid = {"epsilon": [0.1, 0.2, 0.4]}
-        with opened(env) as game:
-            grid |= {} if dqn or is_continuous(game) else {"planning": [0, 10]}
-    grid |= {name: [value] for name, value in (("dqn", dqn or None), ("interval", interval)) if value is not None}
+    if hidden:
+        grid["hidden"] = [tuple(map(int, sizes.split("x"))) for sizes in hidden.split(",")]
+    with opened(env) as game:
+        like = _blank(env, game, blank)
+        if not grid:
+            is_table = not (dqn or is_continuous(game)) if like is None else isinstance(like, brain.QTable)
+            grid = {"epsilon": [0.1, 0.2, 0.4]} | ({"planning": [0, 10]} if is_table else {})
+    grid |= {"dqn": [True]} if dqn else {}
     if output:
         check_output(output)
     trials = brain.tune(
-        env, grid, steps=steps, seeds=seeds, seed=seed, episodes=episodes, workers=workers, scheduler=scheduler
-    )
+        env, grid, steps=50_000 if steps is None and seconds is None else steps, seconds=seconds, policy=like,
+        seeds=seeds, seed=seed, episodes=episodes, workers=workers, scheduler=scheduler,
+    )  # fmt: skip
     if output:
         trials[0].policy.save(output)
     text = table(
@@ -143,3 +182,19 @@ def tune(
     )
     record = [{"settings": trial.settings, **vars(trial.score)} for trial in trials]
     report(as_json, record, text + (f"\nSaved the best policy as {output}" if output else ""))
+
+
+def _blank(name: str, game: object, given: str | None, needed: bool = True) -> brain.Policy | None:
+    """The policy that the game's module describes. An environment describes its own."""
+    from ..offline.training.games import is_play
+    from ..offline.training.recipes import blank_policy, named
+
+    usual = f"{name.partition(':')[0]}:policy"
+    if given is None and not (is_play(game) and (needed or named(usual))):
+        return None
+    return blank_policy(given or usual)
+
+
+def _shape(like: brain.Policy | None) -> dict[str, Any]:
+    """For `load`: a file holds only the names of enum members."""
+    return {} if like is None else {"actions": like.actions, "features": like.features}

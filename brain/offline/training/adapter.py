@@ -49,6 +49,11 @@ class Adapter:
         space, observation_space = spaces_of(env, agent)
         self._actions = actions = policy.core.actions
         self._unwrap, self._renumber = unwrapper(policy), renumberer(policy, observation_space)
+        self._is_one_feature = (
+            policy.core.features is not None
+            and policy.core.features.names == ("state",)
+            and bool(policy.core.features.shaped)
+        )
         self._ask_for_mask: Callable[[], object] | None = getattr(env, "action_masks", None)
         with suppress(AttributeError):  # sb3-contrib's convention, perhaps under wrappers
             self._ask_for_mask = env.get_wrapper_attr("action_masks")
@@ -93,6 +98,8 @@ class Adapter:
             mask = self._ask_for_mask()
         if self._renumber is not None:
             observation = self._renumber(observation)
+        if self._is_one_feature:
+            observation = (observation,)
         return observation, None if mask is None else self._masks.legal(mask)
 
 

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import asyncio
+import os
+import platform
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ...support.extras import needs
@@ -13,11 +19,12 @@ _PATIENCE = 10  # seconds
 PACKAGES = ["npc-brain", "python", "dask", "distributed", "numpy", "gymnasium"]
 
 
-def run(job: Callable[..., T], arguments: Sequence[Sequence[object]], scheduler: str) -> list[T]:
+@contextmanager
+def connected(scheduler: str) -> Iterator[Any]:
     with needs("cluster"):
         from distributed import Client
     connect: Any = Client
-    with connect(scheduler, timeout=_PATIENCE) as client:
+    with connect(scheduler, timeout=_PATIENCE, set_as_default=False) as client:
         try:
             client.wait_for_workers(1, timeout=_PATIENCE)
         except TimeoutError:
@@ -27,7 +34,54 @@ def run(job: Callable[..., T], arguments: Sequence[Sequence[object]], scheduler:
         machines |= {f"the worker at {address}": own for address, own in versions["workers"].items()}
         for name, own in machines.items():
             check_versions(name, own["packages"], versions["client"]["packages"])
+        yield client
+
+
+def run(job: Callable[..., T], arguments: Sequence[Sequence[object]], scheduler: str) -> list[T]:
+    with connected(scheduler) as client:
         return list(client.gather(client.map(job, *zip(*arguments, strict=True), pure=False)))
+
+
+@contextmanager
+def executors(scheduler: str, most: int | None) -> Iterator[list[Executor]]:
+    """One for each of the cluster's processes, however many threads it has: a game may keep global state."""
+    with connected(scheduler) as client:
+        addresses = {process: address for address, process in client.run(_process).items()}
+        yield [_Pinned(client, address) for address in sorted(addresses.values())[:most]]
+
+
+def _process() -> tuple[str, int]:
+    return platform.node(), os.getpid()
+
+
+class _Pinned(Executor):
+    """Calls go straight to one worker. A task for a worker that has died would wait for it for ever."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+
+    def submit(self, function: Callable[..., T], /, *arguments: Any, **_: Any) -> Future[T]:
+        future: Future[T] = Future()
+
+        def call() -> None:
+            try:
+                future.set_result(
+                    self._client.run(_beside, function, *arguments, workers=[self._address])[self._address]
+                )
+            except Exception as error:
+                future.set_exception(BrokenExecutor(error))
+
+        threading.Thread(target=call, daemon=True).start()
+        return future
+
+
+async def _beside(function: Callable[..., T], *arguments: object) -> T:
+    """Off the worker's event loop, which must go on answering its scheduler."""
+    return await asyncio.to_thread(function, *arguments)
+
+
+def finish(futures: Sequence[Future[None]]) -> None:
+    wait(futures, _PATIENCE)
 
 
 def check_versions(machine: str, theirs: Mapping[str, str | None], ours: Mapping[str, str | None]) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 
 @dataclass(frozen=True)
 class History:
-    """One entry per finished episode."""
+    """One entry per finished episode: its score, and the decisions made in it."""
 
     returns: list[float] = field(default_factory=list)
     lengths: list[int] = field(default_factory=list)
@@ -28,6 +28,8 @@ class Score:
     episodes: int
     cut_off: int = 0
     """How many episodes reached `max_steps` and were stopped."""
+    script: Score | None = None
+    """That of the script alone on the same seeds, if the game passed `suggest`."""
 
     @classmethod
     def of(cls, results: Sequence[float], cut_off: int = 0) -> Self:
@@ -40,7 +42,8 @@ class Score:
 
     def __str__(self) -> str:
         text = f"{self.mean:.4g} (95%: {self.low:.4g} to {self.high:.4g})"
-        return text + (f", {self.cut_off} of {self.episodes} episodes cut off" if self.cut_off else "")
+        text += f", {self.cut_off} of {self.episodes} episodes cut off" if self.cut_off else ""
+        return text + (f"; the script alone {self.script}" if self.script else "")
 
 
 def _student(freedom: int) -> float:

@@ -1,0 +1,192 @@
+"""Whatever a call was given to play, as a `play` function. Nothing else knows of environments' loops."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from inspect import signature
+from typing import Any, SupportsFloat
+
+from ...control.controller import Controller
+from ...spaces.actions import Action
+from ...spaces.environments import Env, is_multi_agent, refuse_vector
+from ...support.checks import show
+from ...support.random_stream import RandomStream
+from .adapter import Adapter, Info, reset, step
+from .openings import Opening
+from .runner import Play, Stop, Uncounted
+
+_EXAMPLE = """
+    def play(npc, seed):
+        game = Game(seed)
+        while not game.over: npc.reward(game.step(npc.tick(game.senses())))"""
+
+
+def is_play(game: object) -> bool:
+    """Whether it is a function of two arguments, and not an environment or one that makes it."""
+    if not callable(game) or hasattr(game, "reset"):
+        return False
+    try:
+        signature(game).bind(None, 0)
+    except TypeError:
+        return False
+    try:
+        signature(game).bind()
+    except TypeError:
+        return True
+    return False
+
+
+def check_environment(game: object) -> None:
+    refuse_vector(game)
+    looks_like_one = hasattr(game, "action_space") or is_multi_agent(game) or hasattr(game, "reset")
+    if isinstance(game, type) or not looks_like_one:
+        raise TypeError(
+            f"{show(game)} is neither an environment, with reset and step, nor a function that plays one episode:"
+            f"{_EXAMPLE}\nEnd the episode with npc.end(), and return its score."
+        )
+
+
+class _Environment:
+    """An environment has one stream of random numbers, so it is seeded once: with `seed`, or in a worker its own."""
+
+    is_ours = True
+
+    def __init__(self, env: Env, seed: int | None) -> None:
+        self.env, self._seed, self._fresh = env, seed, True
+
+    def first_seed(self, episodes: int) -> int | None:
+        fresh, self._fresh = self._fresh, False
+        return None if not fresh else episodes if self._seed is _OWN else self._seed
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _seed=_OWN)
+
+
+_OWN: Any = object()
+
+
+class Single(_Environment):
+    """`terminated` ends an episode, `truncated` interrupts it, and an action mask is obeyed."""
+
+    def __init__(self, env: Env, seed: int | None, npc: object) -> None:
+        super().__init__(env, seed)
+        if not isinstance(npc, Controller):
+            raise TypeError(f"an environment is played by one controller; for {show(npc)}, write a play function")
+        self._adapter = Adapter(npc.policy, env)
+
+    def __call__(self, npc: Controller[Action], seed: int) -> float:
+        env, tick, read, send = self.env, npc.tick, self._adapter.read, self._adapter.send
+        state, legal = read(*reset(env, self.first_seed(seed)))
+        reward = total = 0.0
+        while True:
+            try:
+                action = tick(state, reward, legal=legal)
+            except Stop:  # the budget is spent, and the last decision still has something to teach
+                npc.interrupt(state, reward, legal=legal)
+                raise
+            observation, reward, terminated, truncated, info = step(env, send(action))
+            total += reward
+            if terminated:
+                npc.end(reward)
+                return total
+            state, legal = read(observation, info)
+            if truncated:
+                npc.interrupt(state, reward, legal=legal)
+                return total
+
+
+class _Seat:
+    def __init__(self, npc: Controller[Action], adapter: Adapter) -> None:
+        self.npc, self.adapter, self.total = npc, adapter, 0.0
+
+    def act(self, state: object, legal: object, reward: SupportsFloat) -> object:
+        self.total += float(reward)
+        return self.adapter.send(self.npc.tick(state, float(reward), legal=legal))
+
+    def leave(self, observation: object, info: Info, reward: SupportsFloat, cut_short: bool) -> None:
+        self.total += float(reward)
+        if cut_short:
+            state, legal = self.adapter.read(observation, info)
+            self.npc.interrupt(state, float(reward), legal=legal)
+        else:
+            self.npc.end(float(reward))
+
+
+class _Seats(dict[Hashable, _Seat]):
+    def __missing__(self, agent: Hashable) -> _Seat:
+        raise ValueError(f"agent {show(agent)} joined the game, and self_play has no controller for it")
+
+
+class Several(_Environment):
+    """A PettingZoo game, turn-based or parallel. Its cast is a controller for each agent, by name."""
+
+    def __init__(
+        self, env: Env, seed: int | None, cast: Mapping[Hashable, Controller[Action]], openings: float
+    ) -> None:
+        super().__init__(env, seed)
+        self._openings, self._stream, self._by_agent = openings, RandomStream(seed), {}
+        for agent, npc in cast.items():
+            try:
+                self._by_agent[agent] = Adapter(npc.policy, env, agent)
+            except ValueError as error:
+                raise ValueError(f"agent {show(agent)}: {error}") from None
+
+    def __call__(self, cast: Mapping[Hashable, Controller[Action]], seed: int) -> object:
+        seats = _Seats({agent: _Seat(npc, self._by_agent[agent]) for agent, npc in cast.items()})
+        loop = self._turns if hasattr(self.env, "agent_iter") else self._rounds
+        counts = loop(seats, self.first_seed(seed))
+        totals = [seat.total for seat in seats.values()]
+        return Uncounted if not counts else totals if len(totals) > 1 else totals[0]
+
+    def _turns(self, seats: _Seats, seed: int | None) -> bool:
+        env = self.env
+        if seed is not None:
+            self._stream = RandomStream(seed)
+        env.reset(seed=seed)
+        opening = Opening(self._openings, self._stream)
+        for agent in env.agent_iter():
+            seat = seats[agent]
+            observation, reward, terminated, truncated, info = env.last()
+            if terminated or truncated:
+                opening.stop()
+                seat.leave(observation, info, reward, not terminated)
+                env.step(None)
+                continue
+            state, legal = seat.adapter.read(observation, info)
+            move = opening.move(seat.npc, legal)
+            env.step(seat.act(state, legal, reward) if move is None else seat.adapter.send(move))
+        return not opening.played
+
+    def _rounds(self, seats: _Seats, seed: int | None) -> bool:
+        """`env.agents` says who is alive: the other dicts may be empty, or keep the dead."""
+        env, tally = self.env, next(iter(seats.values())).npc._tally
+        assert tally is not None
+        observations, infos = reset(env, seed)
+        if not env.agents:
+            raise ValueError("the environment has no agents after a reset")
+        rewards: dict[Hashable, float] = {}
+        gone: set[Hashable] = set()
+        while playing := [agent for agent in env.agents if agent not in gone]:
+            actions = {}
+            for agent in playing:
+                state, legal = seats[agent].adapter.read(observations[agent], infos.get(agent, {}))
+                actions[agent] = seats[agent].act(state, legal, rewards.get(agent, 0.0))
+                tally.meter.decisions -= agent != playing[-1]  # one move by all is one step of the budget
+            observations, rewards, terminated, truncated, infos = env.step(actions)
+            for agent in playing:
+                if terminated.get(agent) or truncated.get(agent) or agent not in env.agents:
+                    cut_short = truncated.get(agent) and not terminated.get(agent) and agent in observations
+                    seats[agent].leave(
+                        observations.get(agent), infos.get(agent, {}), rewards.get(agent, 0.0), cut_short
+                    )
+                    gone.add(agent)
+            gone.intersection_update(env.agents)  # one that has left may come back
+        return True
+
+
+def as_play(game: Play | Env, npc: object, seed: int | None) -> Play:
+    """For a game with one seat, if it is an environment."""
+    if is_play(game):
+        return game
+    check_environment(game)
+    return Single(game, seed, npc)

@@ -4,7 +4,7 @@ import random
 
 ACTIONS = ["glide", "flap"]
 FEATURES = dict.fromkeys(["ahead", "above gap", "falling", "next gap"], float)
-SETTINGS = {"gamma": 0.95, "interval": 0.1}
+INTERVAL = 0.1
 HEIGHT, GAP, SPACING, PIPE_WIDTH = 400, 120, 180, 50
 GRAVITY, FLAP, SPEED = 900, 270, 120
 DT = 1 / 30
@@ -40,17 +40,19 @@ def script(senses):
     return "flap" if above_gap - 0.1 * falling < -38 else "glide"
 
 
-def play(npc, seed, games, script=None):
-    """The pipes passed in each game."""
-    rng, scores = random.Random(seed), []
-    for _ in range(games):
-        game, pipes, crashed = Flappy(rng), 0, False
-        while not crashed and pipes < MOST_PIPES:
-            senses = game.senses()
-            action = npc.tick(senses, dt=DT, suggest=script and script(senses))
-            passed, crashed = game.step(npc.decided and action == "flap")
-            npc.reward(passed and not crashed)
-            pipes += passed and not crashed
-        npc.end(-1) if crashed else npc.interrupt(game.senses())
-        scores.append(pipes)
-    return scores
+def poor_script(senses):
+    """Keeps too high, and so hits most pipes."""
+    return "flap" if senses[1] < 15 else "glide"
+
+
+def play(npc, seed, script=None):
+    """Returns the pipes passed."""
+    game, pipes, crashed = Flappy(random.Random(seed)), 0, False
+    while not crashed and pipes < MOST_PIPES:
+        senses = game.senses()
+        action = npc.tick(senses, dt=DT, suggest=script and script(senses))
+        passed, crashed = game.step(npc.decided and action == "flap")
+        npc.reward(passed and not crashed)
+        pipes += passed and not crashed
+    npc.end(-1) if crashed else npc.interrupt(game.senses())
+    return pipes

@@ -73,7 +73,7 @@ class Shooter:
         return -len(wounds), [bullet[2] for bullet in hits]
 
 
-def good_script(senses):
+def script(senses):
     """Leads the target, closes in, and steps aside from bullets."""
     move = "in" if senses["distance"] > 150 else "stay"
     if senses["threat time"] < 0.9 and abs(senses["threat side"]) < 1.3 * RADIUS:
@@ -86,25 +86,18 @@ def poor_script(senses):
     return "stay", 0.0, True
 
 
-def play(npc, seed, minutes, script=None, dt=0.05, seconds=60):
-    """The reward in each game minute. With no `npc`, the script plays alone, five decisions a second."""
-    game, totals = Shooter(seed), []
-    for _ in range(minutes):
-        total = 0
-        for frame in range(round(seconds / dt)):
-            senses = game.senses()
-            if npc is not None:
-                action = npc.tick(senses, dt=dt, suggest=script and script(senses))
-            elif frame % round(0.2 / dt) == 0:
-                action = script(senses)
-            reward, hits = game.step(action, dt, npc and npc.decision)
-            total += reward + len(hits)
-            if npc is not None:
-                npc.reward(reward)
-                for shot in hits:
-                    npc.reward(1, to=shot)
-        totals.append(total)
-    return totals
+def play(npc, seed, script=None, seconds=60, dt=0.05):
+    """Returns the reward."""
+    game, total = Shooter(seed), 0
+    for _ in range(round(seconds / dt)):
+        senses = game.senses()
+        reward, hits = game.step(npc.tick(senses, dt=dt, suggest=script and script(senses)), dt, npc.decision)
+        total += reward + len(hits)
+        npc.reward(reward)
+        for shot in hits:
+            npc.reward(1, to=shot)
+    npc.interrupt(game.senses())
+    return total
 
 
 def _turn(angle):

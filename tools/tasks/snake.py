@@ -51,16 +51,18 @@ def script(senses):
     return min(TURNS, key=lambda turn: (senses[ACTIONS.index(turn)], heading * TURNS[turn] not in towards))
 
 
-def play(npc, seed, games, script=None):
-    """The food eaten in each game."""
-    rng, scores = random.Random(seed), []
-    for _ in range(games):
-        game, eaten, hungry, died = Snake(rng), 0, 0, False
-        while not died and hungry < PATIENCE:
-            senses = game.senses()
-            ate, died = game.step(npc.tick(senses, suggest=script and script(senses)))
-            npc.reward(10 * ate)
-            eaten, hungry = eaten + ate, 0 if ate else hungry + 1
-        npc.end(-10) if died else npc.interrupt(game.senses())
-        scores.append(eaten)
-    return scores
+def poor_script(senses):
+    """Straight on while that is safe, with no eye for food."""
+    return min(TURNS, key=lambda turn: senses[ACTIONS.index(turn)])
+
+
+def play(npc, seed, script=None):
+    """Returns the food eaten."""
+    game, eaten, hungry, died = Snake(random.Random(seed)), 0, 0, False
+    while not died and hungry < PATIENCE:
+        senses = game.senses()
+        ate, died = game.step(npc.tick(senses, suggest=script and script(senses)))
+        npc.reward(10 * ate)
+        eaten, hungry = eaten + ate, 0 if ate else hungry + 1
+    npc.end(-10) if died else npc.interrupt(game.senses())
+    return eaten

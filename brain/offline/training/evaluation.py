@@ -11,15 +11,13 @@ from typing import Any
 from ...control.crowd import Crowd
 from ...control.presets import FrozenController
 from ...policy.base import Policy
-from ...spaces.actions import Action
 from ...spaces.environments import Env
 from ...support.checks import show, whole
+from .cast import Cast, Player
 from .games import Several, as_play, is_play
 from .results import Score
-from .runner import NEVER_TICKED, Cast, Episode, Play, Runner, Stop, seeds_from
+from .runner import NEVER_TICKED, Episode, Play, Runner, Stop, seeds_from
 from .self_play import by_agent
-
-Player = Policy[Action] | Crowd[Action]
 
 _ENVIRONMENT_STEPS, _PLAY_STEPS = 2000, 20_000
 

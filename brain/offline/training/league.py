@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Mapping
-
 from ...control.controller import Controller
 from ...control.crowd import Crowd
 from ...control.presets import FrozenController, LearningController
 from ...policy.base import Policy
 from ...spaces.actions import Action
 from ...support.random_stream import RandomStream
-from .runner import Cast, Seat, controllers_of, seats_of
+from .cast import Cast, Seat, cast_like, controllers_of, seats_of
 
 SELVES = 20  # over a run
 _MOST_BYTES = 100_000_000  # of them all, beyond which each new one takes the place of an old one
@@ -24,30 +21,33 @@ class League:
             at for at, seat in enumerate(self.seats) if isinstance(controllers_of(seat)[0], LearningController)
         ]
         self.share = share if len(self.learners) > 1 else 0.0  # someone must be left to learn
-        self.selves: list[dict[int, Policy[Action]]] = []  # each by the id of the policy that it was
+        self.selves: list[dict[Policy[Action], Policy[Action]]] = []  # each by the policy that it was
         self.taken = 0
 
     def advance(self, progress: float) -> None:
         if not self.share or progress * SELVES < self.taken + 1:
             return
         self.taken = int(progress * SELVES)
-        policies = {id(self.seats[at].policy): self.seats[at].policy for at in self.learners}
-        size = sum(len(policy.to_bytes(slim=True)) for policy in policies.values())
+        policies = {self.seats[at].policy for at in self.learners}
+        size = sum(len(policy.to_bytes(slim=True)) for policy in policies)
         if self.selves and size * len(self.selves) > _MOST_BYTES:
-            del self.selves[int(self.stream.roll() * len(self.selves))]
-        self.selves.append({key: policy.slim_copy() for key, policy in policies.items()})
+            del self.selves[self._pick(len(self.selves))]
+        self.selves.append({policy: policy.slim_copy() for policy in policies})
 
     def next_cast(self) -> Cast:
         if not self.selves or self.stream.roll() >= self.share:
             return self.cast
-        at = self.learners[int(self.stream.roll() * len(self.learners))]
-        seat, seats = self.seats[at], copy.copy(self.seats)
-        seats[at] = _frozen(seat, self.selves[int(self.stream.roll() * len(self.selves))][id(seat.policy)], self.stream)
-        return dict(zip(self.cast, seats, strict=True)) if isinstance(self.cast, Mapping) else seats
+        at = self.learners[self._pick(len(self.learners))]
+        seat, seats = self.seats[at], list(self.seats)
+        past_self = self.selves[self._pick(len(self.selves))][seat.policy]
+        seats[at] = _frozen(seat, past_self, self._pick(2**53))
+        return cast_like(self.cast, seats)
+
+    def _pick(self, count: int) -> int:
+        return int(self.stream.roll() * count)
 
 
-def _frozen(seat: Seat, policy: Policy[Action], stream: RandomStream) -> Seat:
-    seed = int(stream.roll() * 2**53)
+def _frozen(seat: Seat, policy: Policy[Action], seed: int) -> Seat:
     if isinstance(seat, Controller):
         return FrozenController(policy, seed=seed)
     return Crowd(policy, len(seat), controller=FrozenController, seed=seed)

@@ -16,10 +16,11 @@ from ...policy.coach import Prospect
 from ...support.checks import whole
 from ...support.threads import one_thread
 from .budget import Budget, progress_bar
+from .cast import Cast, learners_of, seats_of
 from .league import SELVES
 from .results import History
-from .runner import NEVER_TICKED, Cast, Play, seats_of, seeds_from
-from .shifts import Outcome, Shift, learners_of, work
+from .runner import NEVER_TICKED, Play, seeds_from
+from .shifts import Outcome, Shift, work
 
 Watch = Callable[[History], bool | None]
 

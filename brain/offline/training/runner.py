@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ...control.controller import Controller
-from ...control.crowd import Crowd
 from ...control.meter import Meter, Tally
-from ...spaces.actions import Action
 from ...support.checks import number, show, whole
+from .cast import Cast, controllers_of, seats_of
 
 Play = Callable[[Any, int], object]
 """One episode of a game: `play(npc, seed)`. It returns its score, or None for the sum of the rewards."""
-Seat = Controller[Action] | Crowd[Action]
-Cast = Seat | Sequence[Seat] | Mapping[Any, Seat]
-"""What `play` is given."""
 
 _SEEDS = 2**30  # training's are below this, and evaluation's above
 _SLICE = 0.02  # seconds between looks at the clock
@@ -46,17 +41,6 @@ def seeds_from(seed: int | None, *, evaluating: bool = False, worker: int = 0, w
     first = int(np.random.default_rng(None if seed is None else whole(seed, "seed", 0, 2**128)).integers(_SEEDS))
     for count in range(worker, 2**62, workers):
         yield (first + count) % _SEEDS + _SEEDS * evaluating
-
-
-def seats_of(cast: Cast) -> list[Seat]:
-    return (
-        [cast] if isinstance(cast, (Controller, Crowd)) else list(cast.values() if isinstance(cast, Mapping) else cast)
-    )
-
-
-def controllers_of(seat: Seat) -> list[Controller[Action]]:
-    """A crowd's leader comes first; those who join the crowd later take after it."""
-    return [seat._leader, *seat] if isinstance(seat, Crowd) else [seat]
 
 
 class Runner:

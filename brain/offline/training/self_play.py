@@ -10,11 +10,11 @@ from ...spaces.actions import Action
 from ...spaces.environments import Env, agents_of
 from ...support.checks import fraction, show
 from .budget import Budget
+from .cast import Seat, check_cast
 from .games import Several, check_environment, is_play
 from .results import History
 from .run import Run, Watch
-from .runner import Play, Seat
-from .train import check_cast
+from .runner import Play
 
 
 def self_play(
@@ -37,7 +37,7 @@ def self_play(
         play = Several(env, seed, controllers, openings)
     elif not isinstance(controllers, (list, tuple, dict)):
         raise TypeError(f"self_play needs a list with a controller for each seat; got {show(controllers)}")
-    check_cast(controllers, "self_play")
+    check_cast(controllers, must_learn=False)
     histories = Run(controllers, play, budget, seed, past, watch).go(workers, scheduler, progress, play is env)
     return (
         dict(zip(controllers, histories, strict=True))

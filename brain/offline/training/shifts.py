@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ...control.controller import Controller
-from ...control.presets import LearningController, Usual
+from ...control.presets import Usual
 from ...policy.base import Policy
 from ...policy.rates import Rate
 from ...spaces.actions import Action
+from .cast import Cast, learners_of, npcs_of
 from .league import League
-from .runner import Cast, Episode, Play, Runner, Stop, controllers_of, seats_of
+from .runner import Episode, Play, Runner, Stop
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,6 @@ class Shift:
 class Outcome:
     decisions: int = 0
     episodes: list[Episode] = field(default_factory=list)
-
-
-def learners_of(cast: Cast) -> dict[Policy[Action], list[Controller[Action]]]:
-    """The learning NPCs, by policy."""
-    learners: dict[Policy[Action], list[Controller[Action]]] = {}
-    for seat in seats_of(cast):
-        for npc in controllers_of(seat):
-            if isinstance(npc, LearningController):
-                learners.setdefault(npc.policy, []).append(npc)
-    return learners
 
 
 def work(
@@ -62,9 +52,8 @@ def work(
         runner.allow(shift.decisions, shift.seconds)
 
     runner = Runner(play, change_shift)
-    for seat in seats_of(cast):
-        for npc in controllers_of(seat):
-            npc.abandon()
+    for npc in npcs_of(cast):
+        npc.abandon()
     try:
         change_shift()
         for seed in seeds:

@@ -10,17 +10,15 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...control.controller import Controller
-from ...control.crowd import Crowd
 from ...policy.base import Path
 from ...spaces.environments import Env
-from ...support.checks import positive, show
+from ...support.checks import positive
 from .budget import Budget
+from .cast import Cast, check_cast, learners_of
 from .games import as_play, is_play
 from .results import History
 from .run import Run, Watch
-from .runner import Cast, Play, seats_of
-from .shifts import learners_of
+from .runner import Play
 
 
 def train(
@@ -37,21 +35,9 @@ def train(
     scheduler: a Dask scheduler's address, to play on its workers.
     """
     budget = Budget(steps, seconds)
-    check_cast(controller, "train")
+    check_cast(controller, must_learn=True)
     run = Run(controller, as_play(env, controller, seed), budget, seed, 0.0, watch)
     return run.go(workers, scheduler, progress, is_play(env))[0]
-
-
-def check_cast(cast: Cast, call: str) -> None:
-    seats = seats_of(cast) if isinstance(cast, (Controller, Crowd, list, tuple, dict)) else []
-    if (
-        not seats
-        or not all(isinstance(seat, (Controller, Crowd)) for seat in seats)
-        or (call == "train" and not learners_of(cast))
-    ):
-        raise TypeError(f"{call} needs a controller that learns, such as OfflineController(policy); got {show(cast)}")
-    if len(set(map(id, seats))) < len(seats):
-        raise ValueError("each seat needs a controller of its own; to learn together, give them one policy")
 
 
 def pretrain(
@@ -60,7 +46,7 @@ def pretrain(
     workers: int | None = None, scheduler: str | None = None,
 ) -> History:  # fmt: skip
     """`train`, saving to `path` every `checkpoint` seconds and however the run stops: an error, Ctrl-C or a signal."""
-    check_cast(controller, "train")
+    check_cast(controller, must_learn=True)
     policy, *others = learners_of(controller)
     if others:
         raise ValueError("pretrain saves one policy, and these controllers learn on several; use train, and save each")

@@ -16,11 +16,11 @@ from ...spaces.states import Plain
 from ...support.checks import options, show, whole
 from . import cluster
 from .budget import Budget
-from .evaluation import Player, evaluate
+from .cast import Player, seats_of
+from .evaluation import evaluate
 from .games import is_play
 from .recipes import Recipe, Source, opened
 from .results import Score
-from .runner import seats_of
 from .train import train
 
 

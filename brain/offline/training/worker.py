@@ -16,8 +16,9 @@ from ...control.controller import listen
 from ...policy.ledger import Stretch
 from ...support.checks import Record
 from ...support.threads import one_thread
-from .runner import controllers_of, seats_of, seeds_from
-from .shifts import Outcome, Shift, learners_of, work
+from .cast import controllers_of, learners_of, seats_of
+from .runner import seeds_from
+from .shifts import Outcome, Shift, work
 
 
 @dataclass(frozen=True)

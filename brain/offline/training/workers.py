@@ -15,8 +15,9 @@ from ...policy.coach import Coach
 from ...support.extras import needs
 from . import cluster, worker
 from .budget import Budget
-from .runner import Cast, Play, seeds_from
-from .shifts import Outcome, Shift, learners_of
+from .cast import Cast, learners_of
+from .runner import Play, seeds_from
+from .shifts import Outcome, Shift
 
 with needs("train"):
     import cloudpickle

@@ -17,7 +17,16 @@ from .observations import renumberer, unwrapper
 
 Info = Mapping[str, object]
 
-_OLD_API = "this environment has the old Gym API; Gymnasium's reset(seed=) returns two values, and its step five"
+OWN_LOOP = """For a game of your own, pass a function that plays one episode:
+    def play(npc, seed):
+        game = Game(seed)
+        while not game.over:
+            npc.reward(game.step(npc.tick(game.senses())))
+        npc.end()"""
+_OLD_API = (
+    "this environment has the old Gym API, or one of its own; Gymnasium's reset(seed=) returns two values, "
+    f"and its step five. {OWN_LOOP}"
+)
 
 
 def reset(env: Env, seed: int | None) -> tuple[Plain, Plain]:

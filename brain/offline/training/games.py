@@ -8,42 +8,33 @@ from typing import Any, SupportsFloat
 
 from ...control.controller import Controller
 from ...spaces.actions import Action
-from ...spaces.environments import Env, is_multi_agent, refuse_vector
+from ...spaces.environments import Env, refuse_vector
 from ...support.checks import show
 from ...support.random_stream import RandomStream
-from .adapter import Adapter, Info, reset, step
+from .adapter import OWN_LOOP, Adapter, Info, reset, step
 from .openings import Opening
 from .runner import Play, Stop, Uncounted
 
-_EXAMPLE = """
-    def play(npc, seed):
-        game = Game(seed)
-        while not game.over: npc.reward(game.step(npc.tick(game.senses())))"""
+
+def takes(function: object, count: int) -> bool:
+    """Whether it can be called with so many arguments."""
+    if not callable(function):
+        return False
+    try:
+        signature(function).bind(*range(count))
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def is_play(game: object) -> bool:
-    """Whether it is a function of two arguments, and not an environment or one that makes it."""
-    if not callable(game) or hasattr(game, "reset"):
-        return False
-    try:
-        signature(game).bind(None, 0)
-    except TypeError:
-        return False
-    try:
-        signature(game).bind()
-    except TypeError:
-        return True
-    return False
+    return takes(game, 2) and not isinstance(game, type)
 
 
 def check_environment(game: object) -> None:
     refuse_vector(game)
-    looks_like_one = hasattr(game, "action_space") or is_multi_agent(game) or hasattr(game, "reset")
-    if isinstance(game, type) or not looks_like_one:
-        raise TypeError(
-            f"{show(game)} is neither an environment, with reset and step, nor a function that plays one episode:"
-            f"{_EXAMPLE}\nEnd the episode with npc.end(), and return its score."
-        )
+    if isinstance(game, type) or not (hasattr(game, "reset") and hasattr(game, "step")):
+        raise TypeError(f"{show(game)} is neither a play function nor an environment, with reset and step. {OWN_LOOP}")
 
 
 class _Environment:

@@ -19,7 +19,7 @@ from ...spaces.environments import Env, required_spaces
 from ...support.checks import show
 from ...support.extras import needs
 from ...table.qtable import QTable
-from .games import check_environment, is_play
+from .games import check_environment, is_play, takes
 from .runner import Play
 
 Source = str | Play | Callable[[], Env]
@@ -51,12 +51,12 @@ def named(path: str) -> object:
 
 
 def blank_policy(path: str) -> Policy[Action]:
-    """ "module:name" is a policy, or a function that makes one."""
+    """The path, "module:name", leads to a policy or to a function that makes one."""
     found = named(path) if ":" in path else None
-    policy = found() if callable(found) else found
+    policy = found() if callable(found) and takes(found, 0) else found
     if not isinstance(policy, Policy):
         raise ValueError(
-            f"a game's own loop needs a policy to train, and {path} is {show(policy) if found else 'not there'}. "
+            f"a game's own loop needs a policy to train, and {path} is {'not there' if found is None else show(policy)}. "
             "Give --policy module:name, where that is a blank policy or a function that returns one."
         )
     return policy
@@ -65,10 +65,14 @@ def blank_policy(path: str) -> Policy[Action]:
 def _make(source: Source) -> Play | Env:
     module, colon, _ = source.partition(":") if isinstance(source, str) else ("", "", "")
     found = named(source) if isinstance(source, str) and colon else source
-    if callable(found):
-        return found if is_play(found) else found()
-    if not isinstance(source, str):
-        check_environment(source)
+    if callable(found) and takes(found, 0):  # before a play, as one that makes an environment may have two options
+        made = found()
+        check_environment(made)
+        return made
+    if is_play(found):
+        return found
+    if callable(found) or not isinstance(source, str):
+        check_environment(found)
         raise TypeError("each run needs an environment of its own: pass its id, or a function that makes one")
     with needs("train"):
         import gymnasium
@@ -111,6 +115,8 @@ class Recipe:
         """A table, unless a network is asked for or, with no `bins`, the actions are continuous."""
         if sum(map(bool, (self.dqn, self.bins is not None, self.algorithm))) > 1:
             raise ValueError("give one of bins (for a table), dqn, and algorithm (for an ActorCritic)")
+        if self.bins is not None and (wrong := self.given(*_NETWORK)):
+            raise ValueError(f"bins is a setting of tables, and {min(wrong)} one of networks; give one of them")
         settings = self.given("gamma", "interval", "algorithm", *_NETWORK)
         if self.algorithm or (not self.dqn and self.bins is None and is_continuous(env)):
             return ActorCritic.for_env(env, seed=seed, **settings)

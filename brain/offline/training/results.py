@@ -5,9 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
+
+Curve = tuple[tuple[int, float], ...]
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,16 @@ class History:
 
     returns: list[float] = field(default_factory=list)
     lengths: list[int] = field(default_factory=list)
+
+
+def extended_curve(curve: Curve, decisions_before: int, history: History) -> Curve:
+    """With up to 100 points for this run, and thinned to stay small."""
+    count = len(history.lengths)
+    ends = decisions_before + np.cumsum(history.lengths)
+    edges = np.linspace(0, count, min(count, 100) + 1).astype(int).tolist()
+    for start, end in pairwise(edges):
+        curve += ((int(ends[end - 1]), sum(history.returns[start:end]) / (end - start)),)
+    return curve[:: 1 + len(curve) // 1000]
 
 
 @dataclass(frozen=True)

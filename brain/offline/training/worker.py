@@ -18,7 +18,7 @@ from ...support.checks import Record
 from ...support.threads import one_thread
 from .cast import controllers_of, learners_of, seats_of
 from .runner import seeds_from
-from .shifts import Outcome, Shift, work
+from .shifts import Outcome, Shift, Shifts
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class _Player:
                 for at, npc in enumerate(npcs):
                     listen(npc, scout.listener(at))
             with one_thread():
-                work(play, cast, seeds_from(seed, worker=worker, workers=workers), past, self.exchange)
+                Shifts(play, cast, seeds_from(seed, worker=worker, workers=workers), past, self.exchange).play()
         except BaseException as error:
             self.replies.put(pickled_error(error))
 

@@ -94,16 +94,20 @@ class Run:
 
     def _play_with_workers(self, workers: int | None, scheduler: str | None) -> None:
         """Each worker has its next shift before the parent learns from the last, so nobody waits."""
-        from .workers import crew_of
+        from .crew import crew_of
 
-        with crew_of(self.play, self.cast, self.coaches, self.seed, self.past, workers, scheduler) as crew:
+        with crew_of(self.play, self.cast, self.coaches, self.budget, self.seed, self.past, workers, scheduler) as crew:
             dealer = self._dealer(crew.size)
             dealt: dict[int, int] = {}  # decisions, by the worker that is playing them
             while not self.stopped:
                 seconds: list[float] = []
                 for worker in range(crew.size):
                     if worker in dealt:
-                        outcome, took = crew.collect(worker, self.budget)
+                        while not crew.has_replied(worker):
+                            self._look_up()
+                            if self.stopped:
+                                return
+                        outcome, took = crew.collect(worker)
                         del dealt[worker]
                         self._book(outcome)
                         seconds.append(took)

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import pickle
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import NamedTuple
 
 from ...control.crowd import Crowd
 from ...loading import from_bytes
 from ...policy.base import Policy
 from ...spaces.actions import Action
+from ...spaces.environments import Env
 from ...spaces.states import Plain
 from ...support.checks import options, show, whole
-from . import cluster
 from .budget import Budget
-from .cast import Player, seats_of
+from .cast import Cast, Player, Players, Seat, cast_like, players_of, policy_of, seats_of
 from .evaluation import evaluate
 from .games import is_play
 from .recipes import Recipe, Source, opened
 from .results import Score
+from .runner import Play
 from .train import train
 
 
@@ -35,7 +35,7 @@ class Trial:
 
 def tune(
     env: Source, grid: Mapping[str, Sequence[Plain]], *, steps: int | None = None, seconds: float | None = None,
-    policy: Player | Sequence[Player] | None = None, seeds: int = 3, seed: int = 0, episodes: int = 100,
+    policy: Players | None = None, seeds: int = 3, seed: int = 0, episodes: int = 100,
     workers: int | None = None, scheduler: str | None = None,
 ) -> list[Trial]:  # fmt: skip
     """Train every combination in `grid` on `seeds` seeds from `seed`, and rank them, best first.
@@ -56,68 +56,63 @@ def tune(
         for recipe in recipes:  # a bad setting is refused before any work is done
             job.cast(sample, recipe, 0)
     runs = [(recipe, each) for recipe in recipes for each in tried]
-    if workers == 1 and scheduler is None:
+    if workers is not None and whole(workers, "workers", 1) == 1 and scheduler is None:
         results = [job.run(*run) for run in runs]
     else:
-        from .workers import joblib, sendable
+        from .workers import run_all
 
-        sent = sendable(job)
-        if scheduler is not None:
-            results = cluster.run(_run_there, [(sent, *run) for run in runs], scheduler)
-        else:
-            pool = joblib.Parallel(-1 if workers is None else whole(workers, "workers", 1), batch_size=1)
-            results = pool(joblib.delayed(_run_there)(sent, *run) for run in runs)
-    trials, like = (
-        [],
-        None if policy is None else _policy_of(policy[0] if isinstance(policy, (list, tuple)) else policy),
-    )
-    for number, recipe in enumerate(recipes):
-        own = results[number * seeds : (number + 1) * seeds]
-        data = max(own, key=lambda run: run[0])[1]
-        best = from_bytes(data) if like is None else from_bytes(data, actions=like.actions, features=like.features)
-        trials.append(Trial(recipe.given(), Score.of([mean for mean, _ in own]), best))
+        results = run_all(job.run, runs, workers, scheduler)
+    trials = [job.trial(recipe, results[at * seeds : (at + 1) * seeds]) for at, recipe in enumerate(recipes)]
     return sorted(trials, key=lambda trial: -trial.score.mean)
+
+
+class _Result(NamedTuple):
+    score: float
+    policy: bytes
 
 
 @dataclass(frozen=True)
 class _Job:
     source: Source
-    like: Any
+    like: Players | None
     steps: int | None
     seconds: float | None
     episodes: int
 
-    def cast(self, game: Any, recipe: Recipe, seed: int) -> Any:
+    def cast(self, game: Play | Env, recipe: Recipe, seed: int) -> Cast:
         if self.like is None:
             if is_play(game):
                 raise TypeError("to tune on a play function, say what to train: tune(play, grid, policy=blank_policy)")
             return recipe.controller(recipe.policy(game, seed))
-        players = self.like if isinstance(self.like, (list, tuple)) else [self.like]
-        blanks = {policy: recipe.variant(policy, seed) for policy in map(_policy_of, players)}
-        seats = [
-            Crowd(blanks[player.policy], len(player), controller=recipe.controller)
-            if isinstance(player, Crowd)
-            else recipe.controller(blanks[player])
-            for player in players
-        ]
-        return seats if players is self.like else seats[0]
+        players = players_of(self.like)
+        blanks = {policy: recipe.variant(policy, seed) for policy in map(policy_of, players)}
+        seats: list[Seat] = []
+        for player in players:
+            if isinstance(player, Crowd):
+                seats.append(Crowd(blanks[player.policy], len(player), controller=recipe.controller))
+            else:
+                seats.append(recipe.controller(blanks[player]))
+        return cast_like(self.like, seats)
 
-    def run(self, recipe: Recipe, seed: int) -> tuple[float, bytes]:
+    def run(self, recipe: Recipe, seed: int) -> _Result:
         with opened(self.source) as game:
             cast = self.cast(game, recipe, seed)
             train(cast, game, steps=self.steps, seconds=self.seconds, seed=seed, workers=1)
-            players = [seat if isinstance(seat, Crowd) else seat.policy for seat in seats_of(cast)]
-            judged = players if isinstance(cast, list) else players[0]
-            score = evaluate(judged, game, episodes=self.episodes, seed=seed + 1_000_000)
-            return score.mean, _policy_of(players[0]).to_bytes()
+            score = evaluate(_players_in(cast), game, episodes=self.episodes, seed=seed + 1_000_000)
+            return _Result(score.mean, seats_of(cast)[0].policy.to_bytes())
+
+    def trial(self, recipe: Recipe, results: list[_Result]) -> Trial:
+        data = max(results, key=lambda result: result.score).policy
+        if self.like is None:
+            best = from_bytes(data)
+        else:  # a file holds only the names of enum members
+            like = policy_of(players_of(self.like)[0])
+            best = from_bytes(data, actions=like.actions, features=like.features)
+        return Trial(recipe.given(), Score.of([result.score for result in results]), best)
 
 
-def _policy_of(player: Player) -> Policy[Action]:
-    if not isinstance(player, (Policy, Crowd)):
-        raise TypeError(f"policy must be a policy, a list of them or a crowd; got {show(player)}")
-    return player.policy if isinstance(player, Crowd) else player
-
-
-def _run_there(sent: bytes, recipe: Recipe, seed: int) -> tuple[float, bytes]:
-    job: _Job = pickle.loads(sent)
-    return job.run(recipe, seed)
+def _players_in(cast: Cast) -> Players:
+    players: list[Player] = [seat if isinstance(seat, Crowd) else seat.policy for seat in seats_of(cast)]
+    if isinstance(cast, Mapping):
+        return dict(zip(cast, players, strict=True))
+    return players if isinstance(cast, list) else players[0]

@@ -1,24 +1,38 @@
-"""What runs in a worker process. The game's loop has a thread of its own, which waits inside a tick between shifts."""
+"""A worker's side of a run. The game's loop has a thread of its own, which waits inside a tick between shifts."""
 
 from __future__ import annotations
 
-import os
 import pickle
-import signal
 import threading
 import time
-import traceback
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from queue import SimpleQueue
 
-from ...control.controller import listen
-from ...policy.ledger import Stretch
+from ...control.controller import Controller, listen
+from ...control.crowd import Crowd
+from ...policy.base import Policy
+from ...policy.ledger import STRETCH, Stretch, pack_numbers, restore_numbers
+from ...spaces.actions import Action
 from ...support.checks import Record
 from ...support.threads import one_thread
-from .cast import controllers_of, learners_of, seats_of
-from .runner import seeds_from
+from .cast import Cast, learners_of, npcs_of, seats_of
+from .runner import Play, seeds_from
+from .sending import Failure, Parcel
 from .shifts import Outcome, Shift, Shifts
+
+_LEAVING = 2.0  # seconds that a game has to reach its next tick, once it is told to stop
+
+
+@dataclass(frozen=True)
+class Post:
+    """What a worker is told once."""
+
+    game: Parcel[tuple[Play, Cast]]
+    seed: int
+    past: float
+    number: int
+    workers: int
 
 
 @dataclass(frozen=True)
@@ -32,97 +46,133 @@ class Briefing:
 
 @dataclass(frozen=True)
 class Report:
+    """On one learning policy."""
+
     own: object
-    stretches: list[tuple[Stretch, bool, bool]]
+    stretches: list[tuple[Record, bool, bool]]
     decisions: int
 
+    def book(self, policy: Policy[Action]) -> None:
+        """In the parent."""
+        policy.core.decisions += self.decisions
+        for numbers, last, ended in self.stretches:
+            stretch = Stretch(False, 0.0, 0.0, 0.0)
+            restore_numbers(stretch, STRETCH, numbers)
+            policy.core.ledger.book(stretch, last, ended)
 
-class _Player:
-    def __init__(self, game: bytes, seed: int, past: float, worker: int, workers: int) -> None:
+
+@dataclass(frozen=True)
+class Reply:
+    outcome: Outcome
+    seconds: float
+    reports: list[Report]
+    failure: Failure | None = None
+    """If the game raised. What was played before that is still reported."""
+
+
+class _Copy:
+    """A worker's copy of one learning policy."""
+
+    def __init__(self, policy: Policy[Action], npcs: list[Controller[Action]]) -> None:
+        self.core, self.scout = policy.core, policy.scout()
+        self.core.ledger.pretraining = True
+        self.decisions = self.npcs = 0
+        for npc in npcs:
+            self.follow(npc)
+
+    def follow(self, npc: Controller[Action]) -> Controller[Action]:
+        listen(npc, self.scout.listener(self.npcs))
+        self.npcs += 1
+        return npc
+
+    def following(self, make: Callable[..., Controller[Action]]) -> Callable[..., Controller[Action]]:
+        return lambda policy, **options: self.follow(make(policy, **options))
+
+    def brief(self, briefing: Briefing) -> None:
+        self.scout.brief(briefing.own)
+        ledger = self.core.ledger
+        owed = ledger.credit, ledger.script.late, ledger.own.late  # these belong to the stretches played here
+        ledger.restore(briefing.ledger)
+        ledger.credit, ledger.script.late, ledger.own.late = owed
+        ledger.journal = []
+        self.core.decisions = self.decisions = briefing.decisions
+
+    def report(self) -> Report:
+        journal = self.core.ledger.journal or []
+        stretches = [(pack_numbers(stretch, STRETCH), last, ended) for stretch, last, ended in journal]
+        return Report(self.scout.report(), stretches, self.core.decisions - self.decisions)
+
+
+class _Worker:
+    def __init__(self, post: Post) -> None:
+        play, cast = post.game.open()
+        copies = {policy: _Copy(policy, npcs) for policy, npcs in learners_of(cast).items()}
+        for seat in seats_of(cast):
+            if isinstance(seat, Crowd) and learners_of(seat):  # the game may add to it
+                seat._kind = copies[seat.policy].following(seat._kind)
+        streams = dict.fromkeys(npc._agent.stream for npc in npcs_of(cast))
+        for at, stream in enumerate(streams):  # or every worker would explore alike
+            stream.restore({"seed": (post.seed * 2**16 + post.number) * 2**16 + at, "block_start": None})
+        seeds = seeds_from(post.seed, worker=post.number, workers=post.workers)
+        self.copies, self.shifts = list(copies.values()), Shifts(play, cast, seeds, post.past, self.exchange)
         self.orders: SimpleQueue[tuple[Shift, list[Briefing]] | None] = SimpleQueue()
         self.replies: SimpleQueue[bytes] = SimpleQueue()
-        self.began, self.decisions = 0.0, [0]
-        self.thread = threading.Thread(target=self.run, args=(game, seed, past, worker, workers), daemon=True)
+        self.began: float | None = None  # of the shift that it owes a reply for
+        self.thread = threading.Thread(target=self.play, daemon=True)
 
-    def run(self, game: bytes, seed: int, past: float, worker: int, workers: int) -> None:
+    def play(self) -> None:
         try:
-            play, cast = pickle.loads(game)
-            self.learners = learners_of(cast)
-            self.scouts = [policy.scout() for policy in self.learners]
-            streams = {npc._agent.stream: None for seat in seats_of(cast) for npc in controllers_of(seat)}
-            for at, stream in enumerate(streams):  # or every worker would explore alike
-                stream.restore({"seed": (seed * 2**16 + worker) * 2**16 + at, "block_start": None})
-            for scout, npcs in zip(self.scouts, self.learners.values(), strict=True):
-                for at, npc in enumerate(npcs):
-                    listen(npc, scout.listener(at))
             with one_thread():
-                Shifts(play, cast, seeds_from(seed, worker=worker, workers=workers), past, self.exchange).play()
+                self.shifts.play()
         except BaseException as error:
-            self.replies.put(pickled_error(error))
+            failure = Failure(error)
+            try:
+                self.reply(Outcome(), failure)
+            except Exception:  # the parent waits for an answer, whatever has gone wrong
+                self.replies.put(pickle.dumps(Reply(Outcome(), 0.0, [], failure)))
 
     def exchange(self, outcome: Outcome) -> Shift | None:
-        if self.began:
-            seconds, reports = time.perf_counter() - self.began, []
-            for policy, scout, before in zip(self.learners, self.scouts, self.decisions, strict=True):
-                reports.append(Report(scout.report(), policy.core.ledger.journal or [], policy.decisions - before))
-            self.replies.put(pickle.dumps((outcome, seconds, reports), pickle.HIGHEST_PROTOCOL))
+        if self.began is not None:
+            self.reply(outcome, None)
         orders = self.orders.get()
         if orders is None:
             return None
-        for policy, scout, briefing in zip(self.learners, self.scouts, orders[1], strict=True):
-            scout.brief(briefing.own)
-            ledger, credit = policy.core.ledger, policy.core.ledger.credit
-            ledger.restore(briefing.ledger)
-            ledger.credit, ledger.pretraining, ledger.journal, policy.core.decisions = (
-                credit,
-                True,
-                [],
-                briefing.decisions,
-            )
-        self.began, self.decisions = time.perf_counter(), [briefing.decisions for briefing in orders[1]]
-        return orders[0]
+        shift, briefings = orders
+        for copy, briefing in zip(self.copies, briefings, strict=True):
+            copy.brief(briefing)
+        self.began = time.perf_counter()
+        return shift
+
+    def reply(self, outcome: Outcome, failure: Failure | None) -> None:
+        began, self.began = self.began, None
+        seconds = 0.0 if began is None else time.perf_counter() - began
+        reports = [] if began is None else [copy.report() for copy in self.copies]
+        self.replies.put(pickle.dumps(Reply(outcome, seconds, reports, failure), pickle.HIGHEST_PROTOCOL))
 
 
-_PLAYERS: dict[str, _Player] = {}
+_WORKERS: dict[str, _Worker] = {}
 
 
-def start(name: str, game: bytes, seed: int, past: float, worker: int, workers: int) -> None:
-    _PLAYERS[name] = _Player(game, seed, past, worker, workers)
-    _PLAYERS[name].thread.start()
+def start(name: str, post: Post) -> Failure | None:
+    try:
+        _WORKERS[name] = _Worker(post)
+    except Exception as error:
+        return Failure(error)
+    _WORKERS[name].thread.start()
+    return None
 
 
 def play_shift(name: str, orders: bytes) -> bytes:
     """Bytes go both ways, because the executors' own pickling is slow on many small objects."""
-    _PLAYERS[name].orders.put(pickle.loads(orders))
-    return _PLAYERS[name].replies.get()
+    worker = _WORKERS[name]
+    worker.orders.put(pickle.loads(orders))
+    return worker.replies.get()
 
 
 def stop(name: str) -> None:
-    if (player := _PLAYERS.pop(name, None)) is not None:
-        player.orders.put(None)
-
-
-def serve() -> None:
-    """Set up a process that only works for its parent, which sees to Ctrl-C. It leaves when the parent is gone."""
-
-    def watch() -> None:
-        while os.getppid() == first:
-            time.sleep(0.5)
-        os._exit(1)
-
-    first = os.getppid()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def pickled_error(error: BaseException) -> bytes:
-    """A traceback cannot be pickled, so it goes as a note; and so does an error that cannot."""
-    import cloudpickle
-
-    text = "".join(traceback.format_exception(error))
-    error.__notes__ = [f"In a worker:\n{text}"] if getattr(error, "__notes__", None) else []
-    with suppress(Exception):
-        data: bytes = cloudpickle.dumps(error)
-        pickle.loads(data)
-        return data
-    return pickle.dumps(RuntimeError(f"play failed in a worker:\n{text}"))
+    worker = _WORKERS.pop(name, None)
+    if worker is not None:
+        worker.shifts.stop()
+        worker.orders.put(None)
+        worker.replies.put(b"")  # for a `play_shift` that is still waiting
+        worker.thread.join(_LEAVING)

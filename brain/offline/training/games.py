@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from inspect import signature
-from typing import Any, SupportsFloat
+from typing import SupportsFloat
 
 from ...control.controller import Controller
 from ...spaces.actions import Action
@@ -38,22 +38,22 @@ def check_environment(game: object) -> None:
 
 
 class _Environment:
-    """An environment has one stream of random numbers, so it is seeded once: with `seed`, or in a worker its own."""
+    """An environment has one stream of random numbers, so it is seeded once: with `seed`, or in a worker its own.
+
+    An adapter cannot be pickled, so a worker makes the whole wrapper anew.
+    """
 
     is_ours = True
+    in_worker = False
 
     def __init__(self, env: Env, seed: int | None) -> None:
         self.env, self._seed, self._fresh = env, seed, True
 
-    def first_seed(self, episodes: int) -> int | None:
-        fresh, self._fresh = self._fresh, False
-        return None if not fresh else episodes if self._seed is _OWN else self._seed
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state, _seed=_OWN)
-
-
-_OWN: Any = object()
+    def reset_seed(self, episode_seed: int) -> int | None:
+        if not self._fresh:
+            return None
+        self._fresh = False
+        return episode_seed if self.in_worker else self._seed
 
 
 class Single(_Environment):
@@ -63,11 +63,14 @@ class Single(_Environment):
         super().__init__(env, seed)
         if not isinstance(npc, Controller):
             raise TypeError(f"an environment is played by one controller; for {show(npc)}, write a play function")
-        self._adapter = Adapter(npc.policy, env)
+        self._npc, self._adapter = npc, Adapter(npc.policy, env)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Single, (self.env, None, self._npc), {"in_worker": True}
 
     def __call__(self, npc: Controller[Action], seed: int) -> float:
         env, tick, read, send = self.env, npc.tick, self._adapter.read, self._adapter.send
-        state, legal = read(*reset(env, self.first_seed(seed)))
+        state, legal = read(*reset(env, self.reset_seed(seed)))
         reward = total = 0.0
         while True:
             try:
@@ -115,19 +118,21 @@ class Several(_Environment):
         self, env: Env, seed: int | None, cast: Mapping[Hashable, Controller[Action]], openings: float
     ) -> None:
         super().__init__(env, seed)
-        self._openings, self._stream, self._by_agent = openings, RandomStream(seed), {}
+        self._cast, self._openings, self._stream, self._by_agent = cast, openings, RandomStream(seed), {}
         for agent, npc in cast.items():
             try:
                 self._by_agent[agent] = Adapter(npc.policy, env, agent)
             except ValueError as error:
                 raise ValueError(f"agent {show(agent)}: {error}") from None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Several, (self.env, None, self._cast, self._openings), {"in_worker": True}
+
     def __call__(self, cast: Mapping[Hashable, Controller[Action]], seed: int) -> object:
         seats = _Seats({agent: _Seat(npc, self._by_agent[agent]) for agent, npc in cast.items()})
         loop = self._turns if hasattr(self.env, "agent_iter") else self._rounds
-        counts = loop(seats, self.first_seed(seed))
-        totals = [seat.total for seat in seats.values()]
-        return Uncounted if not counts else totals if len(totals) > 1 else totals[0]
+        counts = loop(seats, self.reset_seed(seed))
+        return [seat.total for seat in seats.values()] if counts else Uncounted
 
     def _turns(self, seats: _Seats, seed: int | None) -> bool:
         env = self.env

@@ -35,18 +35,15 @@ def self_play(
     if not is_play(env):
         controllers = by_agent(controllers, env, seed)
         play = Several(env, seed, controllers, openings)
-    elif not isinstance(controllers, (list, tuple, dict)):
+    elif not isinstance(controllers, (list, tuple, Mapping)):
         raise TypeError(f"self_play needs a list with a controller for each seat; got {show(controllers)}")
     check_cast(controllers, must_learn=False)
     histories = Run(controllers, play, budget, seed, past, watch).go(workers, scheduler, progress, play is env)
-    return (
-        dict(zip(controllers, histories, strict=True))
-        if isinstance(controllers, Mapping)
-        else dict(enumerate(histories))
-    )
+    names = list(controllers) if isinstance(controllers, Mapping) else range(len(histories))
+    return dict(zip(names, histories, strict=True))
 
 
-def by_agent(controllers: Any, env: Env, seed: int | None) -> dict[Hashable, Controller[Action]]:
+def by_agent(controllers: object, env: Env, seed: int | None) -> dict[Hashable, Controller[Action]]:
     check_environment(env)
     agents = agents_of(env, seed)
     if isinstance(controllers, (list, tuple)) and len(controllers) == len(agents):

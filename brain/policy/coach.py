@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from .options import Options
+
+if TYPE_CHECKING:
+    from ..control.receipt import Listener
 
 
 @dataclass(frozen=True)
@@ -53,8 +57,9 @@ class Scout:
     def brief(self, briefing: object) -> None:
         """Take up what `Coach.briefing` returned."""
 
-    def listener(self, npc: int) -> object:
+    def listener(self, npc: int) -> Listener | None:
         """What the policy's nth learning NPC must tell of its transitions, if anything."""
+        return None
 
     def report(self) -> object:
         """What has been played since the last report."""

@@ -65,7 +65,7 @@ def blank_policy(path: str) -> Policy[Action]:
 def _make(source: Source) -> Play | Env:
     module, colon, _ = source.partition(":") if isinstance(source, str) else ("", "", "")
     found = named(source) if isinstance(source, str) and colon else source
-    if callable(found) and takes(found, 0):  # before a play, as one that makes an environment may have two options
+    if callable(found) and takes(found, 0):  # first, since a factory with two options looks like a play
         made = found()
         check_environment(made)
         return made

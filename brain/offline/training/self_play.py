@@ -7,8 +7,9 @@ from typing import Any
 
 from ...control.controller import Controller
 from ...spaces.actions import Action
-from ...spaces.environments import Env, agents_of
+from ...spaces.environments import Env, agents_of, is_multi_agent
 from ...support.checks import fraction, show
+from .adapter import OWN_LOOP
 from .budget import Budget
 from .cast import Seat, check_cast
 from .games import Several, check_environment, is_play
@@ -45,6 +46,8 @@ def self_play(
 
 def by_agent(controllers: object, env: Env, seed: int | None) -> dict[Hashable, Controller[Action]]:
     check_environment(env)
+    if not (is_multi_agent(env) or hasattr(env, "agents")):
+        raise TypeError(f"{show(env)} is not a PettingZoo game, with a seat for each agent. {OWN_LOOP}")
     agents = agents_of(env, seed)
     if isinstance(controllers, (list, tuple)) and len(controllers) == len(agents):
         controllers = dict(zip(agents, controllers, strict=True))

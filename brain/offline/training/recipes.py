@@ -19,6 +19,7 @@ from ...spaces.environments import Env, required_spaces
 from ...support.checks import show
 from ...support.extras import needs
 from ...table.qtable import QTable
+from .adapter import OWN_LOOP
 from .games import check_environment, is_play, takes
 from .runner import Play
 
@@ -73,7 +74,9 @@ def _make(source: Source) -> Play | Env:
         return found
     if callable(found) or not isinstance(source, str):
         check_environment(found)
-        raise TypeError("each run needs an environment of its own: pass its id, or a function that makes one")
+        raise TypeError(
+            f"each run needs an environment of its own: pass its id, or a function that makes one. {OWN_LOOP}"
+        )
     with needs("train"):
         import gymnasium
     try:

@@ -57,7 +57,10 @@ def train(
         raise ValueError("give --resume to go on, or --overwrite to start afresh, but not both")
     if not (resume or overwrite) and output.exists() and output.stat().st_size:
         raise ValueError(f"{output} exists; give --resume to go on from it, or --overwrite to replace it")
-    recipe = Recipe(gamma, bins, alpha, epsilon, rule, traces, planning, dqn, algorithm, interval)
+    recipe = Recipe(
+        gamma=gamma, bins=bins, alpha=alpha, epsilon=epsilon, rule=rule, traces=traces, planning=planning, dqn=dqn,
+        algorithm=algorithm, interval=interval,
+    )  # fmt: skip
     steps = 200_000 if steps is None and seconds is None else steps
     with opened(env) as game:
         like = _blank(env, game, blank)
@@ -160,7 +163,7 @@ def tune(
     }
     grid = {name: [read_names([each])[each] for each in text.split(",")] for name, text in given.items() if text}
     if hidden:
-        grid["hidden"] = [tuple(map(int, sizes.split("x"))) for sizes in hidden.split(",")]
+        grid["hidden"] = [_layers(sizes) for sizes in hidden.split(",")]
     with opened(env) as game:
         like = _blank(env, game, blank)
         if not grid:
@@ -182,6 +185,13 @@ def tune(
     )
     record = [{"settings": trial.settings, **vars(trial.score)} for trial in trials]
     report(as_json, record, text + (f"\nSaved the best policy as {output}" if output else ""))
+
+
+def _layers(sizes: str) -> tuple[int, ...]:
+    try:
+        return tuple(map(int, sizes.split("x")))
+    except ValueError:
+        raise ValueError(f"--hidden takes layer sizes, as in 64x64,128x64; got {sizes!r}") from None
 
 
 def _blank(name: str, game: object, given: str | None, needed: bool = True) -> brain.Policy | None:

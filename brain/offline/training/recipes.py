@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from ...control.presets import OfflineController
@@ -43,16 +44,21 @@ def opened(source: Source) -> Iterator[Play | Env]:
 def named(path: str) -> object:
     """What "module:name" stands for; None if the module has no such thing."""
     module, _, name = path.partition(":")
+    if module.endswith(".py"):
+        raise ValueError(f"{path} names a file; give its module, as in {Path(module).stem}:{name}")
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())  # the user's game is usually in the folder that they stand in
     try:
         return getattr(import_module(module), name, None)
     except ImportError as error:
         raise ValueError(f"cannot import {path}: {error}") from None
+    except Exception as error:
+        error.add_note(f"It came from importing {module}.")  # so that the command shows its traceback
+        raise
 
 
 def blank_policy(path: str) -> Policy[Action]:
-    """The path, "module:name", leads to a policy or to a function that makes one."""
+    """At "module:name" there is a policy, or a function that makes one."""
     found = named(path) if ":" in path else None
     policy = found() if callable(found) and takes(found, 0) else found
     if not isinstance(policy, Policy):
@@ -129,7 +135,7 @@ class Recipe:
 
     def variant(self, like: Policy[A], seed: int | None) -> Policy[A]:
         """A blank policy like that one, with these settings."""
-        if self.given("bins", "dqn"):
+        if self.bins is not None or self.dqn:
             raise ValueError("bins and dqn make a policy for an environment; with a play, the policy says what it is")
         return like.variant(seed, **self.given("gamma", "interval", "algorithm", *_NETWORK))
 

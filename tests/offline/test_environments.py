@@ -57,7 +57,7 @@ def test_nested_and_small_observations(space, kind):
     env = Room(observations=space)
     policy = kind.for_env(env, seed=0)
     assert len(brain.train(OfflineController(policy), env, steps=90).returns) == 30
-    assert len({policy.describe(space.sample()) if not isinstance(space, spaces.Tuple) else at for at in range(9)}) > 2
+    assert len({policy.identify(space.sample()) if not isinstance(space, spaces.Tuple) else at for at in range(9)}) > 2
 
 
 def test_names_stand_for_the_environments_numbers_in_order():
@@ -127,6 +127,9 @@ def test_the_old_gym_api_is_named():
         def reset(self):
             return 0
 
+        def step(self, action):
+            return 0, 0.0, True, {}
+
     with pytest.raises(ValueError, match="old Gym API"):
         brain.train(OfflineController(QTable(2)), Old(), steps=1)
 
@@ -191,6 +194,7 @@ def test_a_machine_that_would_hang_a_cluster_is_named(theirs, words):
     from distributed.versions import get_versions
 
     ours = get_versions(["npc-brain"])["packages"]  # as Dask reports them
+    ours["npc-brain"] = ours["npc-brain"] or "0.1"  # a checkout that is not installed has no version
     cluster.check_versions("the worker", ours | {"python": ours["python"] + "1"}, ours)
     with pytest.raises(ValueError, match=f"the worker {words}"):
         cluster.check_versions("the worker", ours | theirs, ours)

@@ -255,3 +255,9 @@ def test_tune_takes_a_networks_settings_and_the_interval():
     assert {(trial.policy.interval, trial.policy.actions) for trial in trials} == {(0.1, (*SIDES,)), (0.5, (*SIDES,))}
     with pytest.raises(ValueError, match="bins"):
         brain.tune("CartPole-v1", {"bins": [3], "hidden": [(4,)]}, steps=10, seeds=1, episodes=1, workers=1)
+
+
+@pytest.mark.parametrize("values", [0.5, "sarsa"])
+def test_tune_asks_for_a_list_of_values(values):
+    with pytest.raises(TypeError, match="a list of values"):
+        brain.tune(doors, {"rule": values}, policy=table(), steps=10)

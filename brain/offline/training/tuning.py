@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -47,6 +47,8 @@ def tune(
     for name, choices in grid.items():
         if name not in vars(Recipe()):
             raise ValueError(f"cannot tune {show(name)}; the settings are {options(name, vars(Recipe()))}")
+        if isinstance(choices, str) or not isinstance(choices, Sized):
+            raise TypeError(f"the grid needs a list of values for {name}, got {show(choices)}")
         whole(len(choices), f"the number of values for {name}", 1)
     recipes = [Recipe(**dict(zip(grid, choice, strict=True))) for choice in product(*grid.values())]
     tried = range(whole(seed, "seed"), seed + whole(seeds, "seeds", 1))

@@ -16,6 +16,7 @@ from ...support.extras import needs
 T = TypeVar("T")
 
 _PATIENCE = 10  # seconds
+_FAREWELL = 3  # seconds for workers to stop, which a dead one never will
 PACKAGES = ["npc-brain", "python", "dask", "distributed", "numpy", "gymnasium"]
 
 
@@ -23,7 +24,7 @@ PACKAGES = ["npc-brain", "python", "dask", "distributed", "numpy", "gymnasium"]
 def connected(scheduler: str) -> Iterator[Any]:
     with needs("cluster"):
         from distributed import Client
-    connect: Any = Client
+    connect: Any = Client  # few of its methods have types
     with connect(scheduler, timeout=_PATIENCE, set_as_default=False) as client:
         try:
             client.wait_for_workers(1, timeout=_PATIENCE)
@@ -60,7 +61,7 @@ class _Pinned(Executor):
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
 
-    def submit(self, function: Callable[..., T], /, *arguments: Any, **_: Any) -> Future[T]:
+    def submit(self, function: Callable[..., T], /, *arguments: object, **_: object) -> Future[T]:
         future: Future[T] = Future()
 
         def call() -> None:
@@ -81,7 +82,7 @@ async def _beside(function: Callable[..., T], *arguments: object) -> T:
 
 
 def finish(futures: Sequence[Future[None]]) -> None:
-    wait(futures, _PATIENCE)
+    wait(futures, _FAREWELL)
 
 
 def check_versions(machine: str, theirs: Mapping[str, str | None], ours: Mapping[str, str | None]) -> None:

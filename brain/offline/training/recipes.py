@@ -62,8 +62,9 @@ def blank_policy(path: str) -> Policy[Action]:
     found = named(path) if ":" in path else None
     policy = found() if callable(found) and takes(found, 0) else found
     if not isinstance(policy, Policy):
+        what = "not there" if found is None else show(policy)
         raise ValueError(
-            f"a game's own loop needs a policy to train, and {path} is {'not there' if found is None else show(policy)}. "
+            f"a game's own loop needs a policy to train, and {path} is {what}. "
             "Give --policy module:name, where that is a blank policy or a function that returns one."
         )
     return policy

@@ -49,7 +49,7 @@ class Imitator:
         allowed = layout.allowed(observations, inputs, False)
         gradient = targets.imitation_gradient(scores, inputs.starts, wanted[:, :count].astype(np.intp), allowed)
         if numbers.size:
-            # A smoothed absolute error settles on the usual number. A squared one would aim between a script's two sides.
+            # A smoothed absolute error settles on the usual number, where a squared one would aim between two.
             at = self._numbers.start
             gradient = np.concatenate(
                 [gradient[:, :at], np.tanh(20 * (numbers - wanted[:, count:])), gradient[:, at:]], 1

@@ -45,6 +45,12 @@ def ones(count: int) -> np.ndarray:
     return np.ones((1, count), np.float32)
 
 
+@lru_cache(maxsize=64)
+def shares(count: int) -> np.ndarray:
+    """And with these it takes their mean."""
+    return ones(count) / max(count, 1)
+
+
 @lru_cache(maxsize=16)
 def _zeros(shape: tuple[int, ...]) -> np.ndarray:
     """NumPy compares with an array of the same shape three times as fast as with a number."""
@@ -102,6 +108,20 @@ class Linear(Module):
             ones(len(gradient)).dot(gradient, self.biases.gradient)
         weights = self.weights.value
         return product(gradient, (weights[self.skipped :] if self.skipped else weights).T)
+
+    def centre_gradient(self) -> np.ndarray:
+        """Make it what it would be if the inputs had a mean of 0, and return their mean.
+
+        Adam moves every weight alike, so the weights of inputs that are usually on would all push one way, and
+        drown what tells one state from another.
+        """
+        mean: np.ndarray = shares(len(self.inputs)).dot(self.inputs)
+        self.weights.gradient -= mean.T.dot(self.biases.gradient)
+        return mean
+
+    def uncentre_step(self, mean: np.ndarray) -> None:
+        """For an optimiser's step that stands in the gradient's place: the biases make up for that mean."""
+        self.biases.gradient -= mean.dot(self.weights.gradient)
 
 
 class RMSNorm(Module):

@@ -25,7 +25,7 @@ cdef class Scorer:
 cdef class Network:
     cdef readonly Trunk body
     cdef readonly Linear output
-    cdef readonly list scorers, parameters
+    cdef readonly list scorers, linears, parameters
     cdef readonly object size, bumps, flat, gradient
 
     cpdef forward(self, Inputs inputs, continuous=*)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..support.checks import whole
 from .bumps import Bumps
-from .layers import Linear, Parameter, Sequential, hidden_layers
+from .layers import Linear, Sequential, hidden_layers
 from .layout import Inputs, Layout, Offered
 from .senses.block import Block, Prepared, positions
 from .settings import Settings
@@ -29,8 +29,9 @@ class Trunk:
         self.layers = Sequential(hidden_layers(self.inputs, settings.hidden, settings.activations, self.needed))
         self.width = settings.hidden[len(settings.hidden) - 1] if settings.hidden else self.inputs
 
-    def parameters(self) -> list[Parameter]:
-        return [each for module in [*self.encoders, self.layers] for each in module.parameters()]
+    def linears(self) -> list[Linear]:
+        stacks = [encoder.layers for encoder in self.encoders if encoder.layers is not None]
+        return [linear for stack in [*stacks, self.layers] for linear in stack.linears]
 
     def multiplications(self) -> int:
         return self.frames * sum([each.multiplications() for each in self.encoders]) + self.layers.multiplications()
@@ -59,7 +60,7 @@ class Trunk:
 
 
 class Scorer:
-    """The head of a `OneOf` part: an output for each choice, from its description and what the body made of the state."""
+    """The head of a `OneOf` part: it scores each choice by its description and what the body made of the state."""
 
     def __init__(self, blocks: Sequence[Block], state: int, settings: Settings) -> None:
         self.trunk = Trunk(blocks, 1, state, settings)
@@ -94,11 +95,12 @@ class Network:
         self.body = Trunk(layout.blocks, layout.frames, continuous, settings)
         self.output = Linear(self.body.width, outputs, blank=True)  # so a new policy values every action alike
         self.scorers = [Scorer(senses.blocks, self.body.width, settings) for senses in layout.described if scored]
-        self.parameters = self.body.parameters() + self.output.parameters()
-        for scorer in self.scorers:
-            self.parameters += scorer.trunk.parameters() + scorer.output.parameters()
         self.bumps = Bumps(self.body.width, continuous, settings.bumps) if continuous and settings.bumps else None
-        self.parameters += self.bumps.heights.parameters() if self.bumps else []
+        self.linears = [*self.body.linears(), self.output]
+        for scorer in self.scorers:
+            self.linears += [*scorer.trunk.linears(), scorer.output]
+        self.linears += [self.bumps.heights] if self.bumps else []
+        self.parameters = [each for linear in self.linears for each in linear.parameters()]
         self.size = whole(sum([each.size for each in self.parameters]), "the number of weights", 1, MAX_WEIGHTS)
         self.flat = self.gradient = np.empty(0, np.float32)
 

@@ -13,7 +13,6 @@ from .network import Network
 _BETA_1, _BETA_2, _EPSILON = 0.9, 0.999, 1e-6
 _NORMAL = 1e-15  # keeps the averages of unused weights out of the subnormal floats, which are slow
 _LARGEST_WEIGHT = 1e6
-WIDE, POWER = 64, 1.0
 
 
 class Trained:
@@ -25,12 +24,6 @@ class Trained:
         self.online.allocate(weights, gradient)
         self.average.allocate(averaged, gradient)
         self.online.randomise(generator)
-        self.paces = np.concatenate(
-            [
-                np.full(each.size, min(1.0, WIDE / each.shape[0] if each.shape[0] else 1) ** POWER, np.float32)
-                for each in self.online.parameters
-            ]
-        )
         self.adopt(weights)
 
     def adopt(self, weights: np.ndarray) -> None:
@@ -45,18 +38,21 @@ class Trained:
             self.adopt(self.average.flat)
             return False
         self.steps += 1
+        layers = self.online.linears
+        means = [layer.centre_gradient() for layer in layers]
         gradient += _NORMAL
         _move(self.mean, gradient, 1 - _BETA_1, scratch)
         _move(self.square, np.square(gradient, out=gradient), 1 - _BETA_2, scratch)
         root = (1 - _BETA_2**self.steps) ** 0.5
         np.sqrt(self.square, out=scratch)
         scratch += _EPSILON * root
-        np.divide(self.mean, scratch, out=scratch)
-        scratch *= rate * root / (1 - _BETA_1**self.steps)
-        scratch *= self.paces
+        step = np.divide(self.mean, scratch, out=gradient)
+        step *= rate * root / (1 - _BETA_1**self.steps)
+        for layer, mean in zip(layers, means, strict=True):
+            layer.uncentre_step(mean)
         if decay:
             weights *= 1 - min(rate * decay, 0.5)
-        weights -= scratch
+        weights -= step
         _move(self.average.flat, weights, tau, scratch)
         return True
 

@@ -12,7 +12,6 @@ from .memory import discount_after
 
 _CONFIRMED = 3  # times that a size of reward must come before it counts in full
 HEADROOM = 10.0  # times the largest confirmed size, that any reward may count for
-HORIZON = 0.5
 DWARFS = 10.0  # times the rest of the rewards that a constant in them must be, to be taken out
 
 
@@ -27,7 +26,7 @@ class RewardScale:
 
     def reach(self, gamma: float) -> None:
         """Values add up over about 1 / (1 - gamma) rewards, which mostly cancel."""
-        self.horizon = HORIZON / max(1 - gamma, 1e-3) ** 0.5
+        self.horizon = 0.5 / max(1 - gamma, 1e-3) ** 0.5
         self.unit = self.mean * self.horizon
 
     def note(self, reward: float, total: float) -> None:

@@ -42,4 +42,5 @@ cdef class NetworkChooser(Chooser):
     cdef improved(self, script)
     cdef nearby(self, choice, double roll)
     cdef double distance(self, choice, other) except -1
+    cdef bint can_repeat(self, choice) except -1
     cdef jittered(self, choice)

@@ -140,6 +140,9 @@ class NetworkChooser(Chooser):
     def distance(self, choice: Choice, other: Choice) -> float:
         return sum([min(1, abs(own - theirs)) for own, theirs in zip(choice, other, strict=True)]) / len(choice)
 
+    def can_repeat(self, choice: Choice) -> bool:
+        return not self.keys and all([self.masks[head][choice[head]] for head in range(self.heads.count)])
+
     def jittered(self, choice: Choice) -> Choice:
         actor, count = self.model.actor, self.heads.count
         if actor is None or list(choice[count:]) != self.outlook.continuous[self.index]:

@@ -1,7 +1,7 @@
-"""A network on a budget. One dial, how often each step is replayed, goes from the live pace down to twice.
+"""A network on a budget, which sets how often each step is learned from: from the live pace down to twice.
 
-With little experience to come, it samples the memory as in a live game. With plenty, it takes each round of new
-steps as it comes, and their targets from the values that were seen in play, which costs no further forward pass.
+With little experience to come, it replays the memory as in a live game. With plenty, it passes twice over each
+round of new steps, with targets from the values seen in play, and replays only as far as that is cheap.
 """
 
 from __future__ import annotations
@@ -22,13 +22,17 @@ from .schooling import Schooling
 from .settings import WARM_UP
 
 PLENTY = 50_000  # decisions
-PASSES, ROUND, BATCH, MIX = 2, 2048, 256, 0.8  # with plenty; MIX is lambda
-RATE_SHARE, TAU, DECAY = 0.25, 0.2, 0.0
-RANDOM_SPELL, LEAST_EPSILON = 0.1, 0.01
-PATIENCE = 4.0
-SAMPLES, FEWEST_REPLAYS = 6_400_000, 8  # with little, and a budget of steps
-LEARNING_TIME = 3.0  # with little, and a budget of seconds: times the time spent playing
+# With plenty:
+ROUND, PASSES, BATCH = 2048, 2, 128
+LAMBDA, RATE_SHARE, TAU = 0.8, 0.75, 0.1
+REPLAY_WORK, MOST_REPLAYS = 2e10, 8  # multiplications in a whole run; samples for each decision
+PATIENCE = 4.0  # see `suited_gamma`
+RANDOM_SPELL = 0.1  # of the run, in which a blank network's epsilon falls from 1
+# With little:
+LEARNING_TIME = 3.0  # in a timed run, times the time spent playing
 _SHORT_ROUND = 8
+# Always:
+LEAST_EPSILON, LONGEST_WHIM = 0.01, 16
 
 
 @dataclass(frozen=True)
@@ -41,73 +45,83 @@ class Report:
     noise: float
 
 
+def _take_over(schooling: Schooling) -> None:
+    """Choices on offer change with each decision, so there a whim could not last."""
+    schooling.coached = True
+    schooling.model.core.longest_whim = 1 if schooling.model.layout.described else LONGEST_WHIM
+
+
 class NetworkCoach(Coach):
     wants_workers = True
 
     def __init__(self, schooling: Schooling) -> None:
         self.schooling, self.model, self.memory = schooling, schooling.model, schooling.memory
         self.blank, self.plenty, self.timed = not self.memory.added, False, False
-        self.cursor = self.memory.added  # the first step that has not been learned from, or paid for
+        self.counted = self.passed = self.memory.added  # the steps that have earned replays, and had their passes
         self.per_step = self.owed = self.spare = 0.0  # gradient steps for each new step; those not yet taken; seconds
         self.rounds: dict[int, deque[tuple[int, int]]] = {}  # by worker: its first number in each report, and ours
-        schooling.coached = True
+        _take_over(schooling)
 
     def plan(self, prospect: Prospect) -> None:
         schooling, settings = self.schooling, self.model.settings
         self.timed = prospect.timed
         self.plenty = prospect.decisions >= PLENTY and settings.train_every is None and self.model.actor is None
-        self.per_step = schooling.clock.per_decision
+        self.per_step, self.round = schooling.clock.per_decision, _SHORT_ROUND
         if self.plenty:
             self.round = max(ROUND, 8 * prospect.npcs)  # so that each NPC's returns reach some way
+            replays = REPLAY_WORK / prospect.decisions / self.model.critic.multiplications()
+            self.per_step = min(replays, MOST_REPLAYS) / (settings.batch or BATCH)
             schooling.patience = PATIENCE
-            return
-        if not prospect.timed and settings.train_every is None:
-            self.per_step = min(
-                self.per_step, max(SAMPLES / max(prospect.decisions, 1), FEWEST_REPLAYS) / schooling.batch
-            )
-        self.round = _SHORT_ROUND
 
     def epsilon(self, usual: float, progress: float) -> float:
         falling = max(usual * (1 - progress), min(usual, LEAST_EPSILON))
         return max(falling, 1 - progress / RANDOM_SPELL) if self.blank and self.plenty else falling
 
     def learn(self, progress: float, seconds: float) -> None:
-        if len(self.memory) >= WARM_UP:
-            self.schooling.measure_when_due()
-            self.pass_over_new_steps(progress) if self.plenty else self.replay(progress, seconds)
+        if len(self.memory) < WARM_UP:
+            return
+        self.schooling.measure_when_due()
+        pace = self.pace(progress)
+        if self.plenty:
+            self.pass_over_new_steps(pace, progress >= 1)
+        self.replay(pace, seconds)
 
-    def replay(self, progress: float, seconds: float) -> None:
+    def pace(self, progress: float) -> Pace:
+        """The rate falls to almost nothing, so that the run ends on its best and not on a lucky or unlucky step."""
         schooling, settings = self.schooling, self.model.settings
-        self.owed += (self.memory.added - self.cursor) * self.per_step
-        self.cursor = self.memory.added
+        if self.plenty:
+            return Pace(
+                settings.batch or BATCH, settings.learning_rate * RATE_SHARE * max(1 - progress, 0.01), TAU, 0.0
+            )
         rate = settings.learning_rate * schooling.slowing() * min(1.0, max(2 * (1 - progress), 0.02))
-        pace = Pace(schooling.batch, rate, settings.tau)
-        limited = self.timed and settings.train_every is None
+        return Pace(schooling.batch, rate, settings.tau)
+
+    def replay(self, pace: Pace, seconds: float) -> None:
+        self.owed += (self.memory.added - self.counted) * self.per_step
+        self.counted = self.memory.added
+        limited = self.timed and not self.plenty and self.model.settings.train_every is None
         deadline = time.perf_counter() + self.spare + LEARNING_TIME * seconds
         while self.owed >= 1 and not (limited and time.perf_counter() > deadline):
-            schooling.learner.replay(pace)
+            self.schooling.learner.replay(pace)
             self.owed -= 1
         self.owed, self.spare = self.owed % 1, min(deadline - time.perf_counter(), 0.1)
 
-    def pass_over_new_steps(self, progress: float) -> None:
+    def pass_over_new_steps(self, pace: Pace, last: bool) -> None:
         memory, model, scale = self.memory, self.model, self.model.rewards
-        first, end = max(self.cursor, memory.oldest), memory.paid_up()
-        batch = model.settings.batch or BATCH
-        if end - first < (batch if progress >= 1 else min(ROUND, memory.capacity // 2) * 0.9):
+        first, end = max(self.passed, memory.oldest), memory.paid_up()
+        if end - first < (pace.batch if last else min(ROUND, memory.capacity // 2) * 0.9):
             return
-        self.cursor, steps = end, memory.between(first, end)
-        returns = memory.lambda_returns(first, end, MIX, model.core.gamma, scale.offset, scale.cap)
-        rate = model.settings.learning_rate * RATE_SHARE * max(1 - progress, 0.01)
-        pace = Pace(batch, rate, TAU, DECAY)
+        self.passed, steps = end, memory.between(first, end)
+        returns = memory.lambda_returns(first, end, LAMBDA, model.core.gamma, scale.offset, scale.cap)
         for _ in range(PASSES):
             order = model.core.stream.rolls(len(steps)).argsort()
-            for picks in np.array_split(order, max(1, round(len(steps) / batch))):
+            for picks in np.array_split(order, max(1, round(len(steps) / pace.batch))):
                 picked = [steps[at] for at in picks.tolist()]
                 self.schooling.learner.descend(picked, returns[picks] / scale.unit if scale.unit else None, pace)
         self.schooling.learner.steps += len(steps)  # its age, from which live learning takes its pace
 
     def close(self) -> None:
-        self.schooling.coached = False
+        self.schooling.coached, self.model.core.longest_whim = False, 1
         self.schooling.chooses_gamma &= not self.plenty or self.memory.added < 20_000
         self.schooling.patience = 1.0
         self.memory.changed_at = 0  # values that were still on their way are no sign of a change in the game
@@ -145,7 +159,8 @@ class NetworkCoach(Coach):
 class NetworkScout(Scout):
     def __init__(self, schooling: Schooling) -> None:
         self.schooling, self.model = schooling, schooling.model
-        schooling.coached, schooling.credits = True, []
+        _take_over(schooling)
+        schooling.credits = []
         schooling.memory.capacity = 2**62  # it is emptied at each report
         self.tries = list(self.model.tries)
 

@@ -28,7 +28,7 @@ cdef class Memory:
     @cython.locals(reached=list, end=int64_t, total_of=Numbers, discount_of=Numbers, at=Py_ssize_t, step=Step,
                    following=Step, number=int64_t, total=double, discount=double, taken=int, own=double)
     cpdef tuple follow(self, list steps, list numbers, int length, double gamma, double offset, double cap)
-    @cython.locals(return_of=Numbers, at=Py_ssize_t, step=Step, discount=double, future=double)
+    @cython.locals(return_of=Numbers, at=Py_ssize_t, step=Step, following=Step, discount=double, future=double)
     cpdef lambda_returns(self, int64_t first, int64_t end, double mix, double gamma, double offset, double cap)
 
 cpdef double discount_after(Step step, double gamma) except -1

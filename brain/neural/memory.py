@@ -8,7 +8,6 @@ from ..support.random_stream import RandomStream
 from .experience import Observation, Step
 
 SINCE_CHANGE = 0.85  # the least share of a batch that is from after the game last changed
-CUT = True
 ARCHIVE_SHARE = 4  # the archive holds one step for so many of the memory's
 _MOST_AWAITED = 2_000_000  # steps that are kept beyond the capacity, for late rewards
 _FEWEST = 32
@@ -121,7 +120,7 @@ class Memory:
                     break
                 number += step.successor
                 following = self.steps[number - self.offset]
-                if following.explored and CUT:  # Watkins's cut: what follows such a move says nothing about best play
+                if following.explored:  # Watkins's cut: what follows such a move says nothing about best play
                     break
                 step = following
             total_of[at], discount_of[at] = total, discount
@@ -130,14 +129,16 @@ class Memory:
 
     def lambda_returns(self, first: int, end: int, mix: float, gamma: float, offset: float, cap: float) -> np.ndarray:
         """For steps so new that the values seen in play are still good: each one's return, less the offset. It is
-        `mix` parts the next step's return, and the rest the next state's value."""
+        `mix` parts the next step's return, and the rest the next state's value; and is cut as in `follow`."""
         returns = np.empty(end - first)
         return_of = returns.data
         for at in range(end - first - 1, -1, -1):
             step = self.steps[first + at - self.offset]
             discount, future = discount_after(step, gamma), step.next_value - offset
             if step.successor and at + step.successor < end - first:
-                future += mix * (return_of[at + step.successor] - future)
+                following = self.steps[first + at + step.successor - self.offset]
+                if not following.explored:
+                    future += mix * (return_of[at + step.successor] - future)
             return_of[at] = max(-cap, min(cap, step.reward - offset * (1 - discount))) + discount * future
         return returns
 

@@ -6,14 +6,19 @@ from .core cimport Core
 from .ledger cimport Books, Ledger, Stretch
 
 cdef int _BEST, _EXPLORED, _FORCED, _MISTAKE, _SUGGESTED
-cdef double _ANY_LOSS, _TRIES_COUNTED, _RARELY, _OFTEN, _REGRET_RATE, _EARLY
+cdef double _ANY_LOSS, _TRIES_COUNTED, _RARELY, _OFTEN, _REGRET_RATE, _EARLY, _EULER
 
 cdef class Chooser(Agent):
     cdef Stretch stretch
+    cdef object whim
+    cdef Py_ssize_t whim_left
 
     @cython.final
     @cython.locals(epsilon=double, suggested=bint)
     cdef choose(self, Terms terms)
+    @cython.final
+    @cython.locals(longest=Py_ssize_t, usual=double)
+    cdef roam(self, double epsilon)
     @cython.final
     @cython.locals(roll=double)
     cdef play(self, usual, double epsilon)
@@ -45,5 +50,6 @@ cdef class Chooser(Agent):
     cdef proven(self, script)
     cdef nearby(self, choice, double roll)
     cdef double distance(self, choice, other) except -1
+    cdef bint can_repeat(self, choice) except -1
     cdef untried(self, double roll)
     cdef jittered(self, choice)

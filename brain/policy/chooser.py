@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from math import log
 
 from ..spaces.actions import Action, Terms
 from ..support.checks import Record
@@ -26,6 +27,7 @@ _TRIES_COUNTED = 30  # by careful exploring, or old experience would rule an act
 # blunder, and for a move that loses no more than most do.
 _RARELY, _OFTEN = 0.005, 0.25
 _REGRET_RATE = 0.05
+_EULER = 0.5772
 _EARLY = 0.75  # of an interval
 
 
@@ -33,6 +35,8 @@ class Chooser(Agent):
     def __init__(self, core: Core, options: Options, stream: RandomStream) -> None:
         Agent.__init__(self, core, options, stream)
         self.stretch: Stretch | None = None  # while it learns beside a script
+        self.whim: Choice = None  # an exploring move that it keeps to
+        self.whim_left = 0
 
     def choose(self, terms: Terms) -> Choice:
         """For the state looked at. It sets `why` and `following`."""
@@ -44,7 +48,7 @@ class Chooser(Agent):
         suggested = terms.suggestion is not None
         script = self.encode(terms.suggestion) if suggested else self.habit()
         if script is None:
-            return self.play(None, epsilon)
+            return self.roam(epsilon) if epsilon and self.core.longest_whim > 1 else self.play(None, epsilon)
 
         if self.is_own_turn(epsilon, suggested):
             choice = self.play(self.improved(script), epsilon)
@@ -55,6 +59,22 @@ class Chooser(Agent):
         elif self.stretch is not None:
             self.stretch.strayed += self.distance(choice, script)
         return choice
+
+    def roam(self, epsilon: float) -> Choice:
+        """Exploring in whims: a random move is kept for n decisions or more with chance 1 / n (Dabney et al., 2020).
+
+        Single moves cancel out, and never carry an NPC over the gap that it has learned to fear.
+        """
+        if self.whim_left and self.can_repeat(self.whim):
+            self.whim_left -= 1
+            self.why = _EXPLORED
+            return self.whim
+        longest = self.core.longest_whim
+        usual = log(longest) + _EULER  # a whim's mean length, by which epsilon stays the share of random moves
+        self.whim, self.whim_left = self.play(None, epsilon / (epsilon + usual * (1 - epsilon))), 0
+        if self.why == _EXPLORED:
+            self.whim_left = min(int(1 / (1 - self.stream.roll())), longest) - 1
+        return self.whim
 
     def play(self, usual: Choice | None, epsilon: float) -> Choice:
         """Explore, err or do the usual, which without a script is the best."""
@@ -132,7 +152,7 @@ class Chooser(Agent):
 
     def close_stretch(self, reward: float, intervals: float, ended: bool) -> None:
         """The episode is over."""
-        stretch, self.stretch, self.following = self.stretch, None, False
+        stretch, self.stretch, self.following, self.whim_left = self.stretch, None, False, 0
         if stretch is not None and intervals >= 0:
             stretch.add(reward, intervals)
             self.core.ledger.book(stretch, True, ended)
@@ -201,6 +221,10 @@ class Chooser(Agent):
     def distance(self, choice: Choice, other: Choice) -> float:
         """The share of parts in which they differ."""
         raise NotImplementedError
+
+    def can_repeat(self, choice: Choice) -> bool:
+        """Whether the last decision's choice is still legal, and still means the same."""
+        return False
 
     def untried(self, roll: float) -> Choice | None:
         """A choice that must be tried before all others."""

@@ -9,6 +9,7 @@ from .stagger cimport Stagger
 
 @cython.final
 cdef class Core:
+    cdef public Py_ssize_t longest_whim
     cdef readonly Actions actions
     cdef readonly Features features
     cdef public double gamma, interval, usual_regret

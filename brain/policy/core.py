@@ -22,6 +22,7 @@ class Core:
         self.decisions = 0
         self.edits = 0  # calls that changed values without a decision
         self.busy = False
+        self.longest_whim = 1  # decisions for which an exploring move may be kept; a training run may raise it
         self.stagger, self.ledger = Stagger(), Ledger()
         self.allowances = Allowance(), Allowance()  # for frozen NPCs, which may change nothing saved, and learners
         self.usual_regret = 0.0  # of the exploring moves that careful NPCs have weighed

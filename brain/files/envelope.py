@@ -21,6 +21,7 @@ MAGIC = b"NPCBRAIN"
 VERSION = 3
 HEADER = struct.Struct("<8sIIQ")  # magic, version, CRC-32 of the body, length of the body
 _BIG_INTEGER = 1  # a msgpack extension type
+_FAULTS = ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, msgpack.UnpackException
 
 
 class PolicyFileError(ValueError):
@@ -55,7 +56,7 @@ def reading(name: str) -> Iterator[None]:
         yield
     except PolicyFileError as error:
         raise PolicyFileError(f"cannot load {name}: {error}") from None
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, msgpack.UnpackException) as error:
+    except _FAULTS as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error) or "it cannot be unpacked"
         raise PolicyFileError(f"cannot load {name}: it is damaged: {cause}") from None
 
@@ -108,7 +109,9 @@ def require(condition: ArrayLike, cause: str) -> None:
         raise ValueError(cause)
 
 
-def _pack_other(value: int) -> object:
+def _pack_other(value: int | np.generic) -> object:
+    if isinstance(value, np.generic):  # in the key of a choice on offer
+        return value.item()
     return msgpack.ExtType(_BIG_INTEGER, value.to_bytes(value.bit_length() // 8 + 1, "little", signed=True))
 
 

@@ -6,7 +6,7 @@ A mask of what is legal is the parts' masks end to end.
 from __future__ import annotations
 
 from collections import namedtuple
-from collections.abc import Callable, Hashable, KeysView, Mapping, Sequence
+from collections.abc import Callable, KeysView, Mapping, Sequence
 from enum import Enum
 from functools import cache, partial
 from itertools import accumulate, compress
@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..support.checks import options, show, whole
+from .features import Features
 from .parts import Offer, Part
 from .ranges import Range
 from .shapes import OneOf
@@ -65,6 +66,10 @@ class Actions:
             return {part.name: part.kind for part in self.parts}
         return self.first.members if self.listed else self.first.kind
 
+    def described(self) -> list[Features]:
+        """What describes a choice, for each `OneOf` part."""
+        return [part.kind.each for part in self.parts if isinstance(part.kind, OneOf)]
+
     def split(self, action: Action) -> tuple[Plain, ...]:
         """A checked action's value for each part."""
         return tuple(action) if self.named else (action,)
@@ -82,7 +87,7 @@ class Actions:
         return ", ".join(self.part_words(action))
 
     def part_words(self, action: Action) -> list[str]:
-        texts = [f"{value:.4g}" if isinstance(value, float) else str(label(value)) for value in self.split(action)]
+        texts = [_words(value) for value in self.split(action)]
         return [f"{name}={text}" for name, text in zip(self.names, texts, strict=True)] if self.named else texts
 
     def checked(self, action: object) -> Action:
@@ -157,7 +162,7 @@ class Actions:
             start = self.starts[place]
             choice = action[place] if self.named else action
             if part.offered:
-                if not isinstance(choice, Hashable) or choice not in terms.offers[self.offered.index(place)]:
+                if not _is_offered(choice, terms.offers[self.offered.index(place)]):
                     return place
             elif not part.smooth and not terms.legal[start + part.index(choice)]:
                 return place
@@ -212,6 +217,19 @@ class Actions:
         offered = dict(zip(self.offered, keys, strict=False))
         choices = [offered.get(at, part.members) for at, part in enumerate(self.parts)]
         return tuple([self.varied(action, at, choice) for at, own in enumerate(choices) for choice in own])
+
+
+def _is_offered(key: object, offer: Offer) -> bool:
+    try:
+        return key in offer
+    except TypeError:  # it cannot be hashed
+        return False
+
+
+def _words(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return str(tuple(value) if isinstance(value, tuple) else label(value))
 
 
 @cache

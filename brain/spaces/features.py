@@ -33,6 +33,10 @@ class Shaped:
         """A value that is known to be good, as plain numbers and categories, or their labels, in tuples and dicts."""
         raise NotImplementedError
 
+    def is_bare(self, only: object) -> bool:
+        """For a lone feature, whose state came as `[only]`: whether that list is itself the value."""
+        return False
+
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and other.arguments() == self.arguments()
 
@@ -74,6 +78,8 @@ class Feature:
                 self.members = distinct(kind, f"the categories of {name!r}", MAX_LEVELS)
             except (TypeError, ValueError) as error:
                 raise type(error)(f"{error}{_shape_meant(kind)}") from None
+        elif isinstance(kind, Shaped):
+            raise TypeError(f"feature {name!r} is a OneOf, which belongs among the actions; to sense things, use Many")
         else:
             raise TypeError(
                 f"feature {name!r} must be Bins(low, high, count), bool, a list of categories or an Enum "
@@ -92,7 +98,7 @@ class Feature:
         return number(value if type(value) is int else _unwrapped(value), self.title)
 
     def sense(self, value: object, labelled: bool = False) -> Plain:
-        if self.shaped:
+        if isinstance(self.kind, Shaped):
             return self.kind.sense(value, labelled)
         if not self.binned:
             member = self.members[self.level(value)]
@@ -150,11 +156,11 @@ class Features:
 
     def ordered(self, state: object) -> tuple[object, ...]:
         """The state as a tuple with one entry per feature."""
+        if self.count == 1 and self.shaped and type(state) is not dict and not isinstance(state, Mapping):
+            return (self.lone_value(state),)
         if type(state) is tuple and len(state) == self.count:
             return state
         if isinstance(state, _ARRAY):
-            if self.shaped and self.count == 1:
-                return (state,)
             if self.shaped and state.ndim == 1 and state.dtype != object:  # a thing's row, with Vectors in it
                 return self.cut_up(state.tolist())
             state = state.tolist() if state.ndim < 2 or state.size != self.count else state.ravel().tolist()
@@ -166,6 +172,13 @@ class Features:
             except KeyError:
                 pass
         return self.flattened(state)
+
+    def lone_value(self, state: object) -> object:
+        """A grid or a list that is the only feature may come bare, as Gymnasium gives it."""
+        kind = self.each[0].kind
+        if isinstance(state, (tuple, list)) and len(state) == 1 and isinstance(kind, Shaped):
+            return state if kind.is_bare(state[0]) else state[0]
+        return state
 
     def cut_up(self, numbers: list[object]) -> tuple[object, ...]:
         sizes = [getattr(feature.kind, "length", 1) if feature.shaped else 1 for feature in self.each]
@@ -196,9 +209,9 @@ class Features:
             f"a state needs {self.count} values, by name or in the order {show(self.names)}; got {show(state)}"
         )
 
-    def senses(self, values: Sequence[object]) -> dict[str, Plain]:
-        """An ordered state by name, as plain numbers and the features' own categories."""
-        return {feature.name: feature.sense(value) for feature, value in zip(self.each, values, strict=True)}
+    def senses(self, values: Sequence[object], labelled: bool = False) -> dict[str, Plain]:
+        """An ordered state by name, as plain numbers and the features' own categories, or their labels."""
+        return {feature.name: feature.sense(value, labelled) for feature, value in zip(self.each, values, strict=True)}
 
     def labels(self, values: Sequence[object]) -> list[Plain]:
         """An ordered state as logs and snapshots hold it."""

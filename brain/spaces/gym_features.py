@@ -25,12 +25,16 @@ def network_features(space: Space) -> dict[str, object]:
     features: dict[str, object] = {}
     for root, part in _read_spaces(space).items():
         if isinstance(part, spaces.Sequence):
-            features[root] = Many(network_features(part.feature_space))
+            features[root] = Many(_flat_features(part.feature_space, "state"))
         elif isinstance(part, (spaces.Box, spaces.MultiBinary)) and len(part.shape or ()) in (2, 3):
             features[root] = Grid(part.shape, bool if _holds_flags(part) else float)
         else:
-            features |= {name: float if isinstance(kind, tuple) else kind for name, kind in singles(part, root).items()}
+            features |= _flat_features(part, root)
     return features
+
+
+def _flat_features(space: Space, root: str) -> dict[str, object]:
+    return {name: float if isinstance(kind, tuple) else kind for name, kind in singles(space, root).items()}
 
 
 def _holds_flags(space: Space) -> bool:

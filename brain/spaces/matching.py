@@ -11,7 +11,7 @@ from .actions import Actions
 from .features import Feature, Features, kind_words
 from .parts import Part
 from .record import pack_kind
-from .shapes import Many
+from .shapes import Many, OneOf
 from .states import Plain, label
 
 
@@ -38,7 +38,7 @@ def action_changes(old: Actions, new: Actions) -> list[str]:
     before = dict(zip(old.names, old.parts, strict=True))
     for now in new.parts:
         was = before.get(now.name, now)
-        if was.offered and now.offered:
+        if isinstance(was.kind, OneOf) and isinstance(now.kind, OneOf):
             changes += [f"{change} in {now.title}" for change in feature_changes(was.kind.each, now.kind.each)]
         elif was.span != now.span or was.offered != now.offered:
             changes.append(f"changed {now.title} from {kind_words(was.kind)} to {kind_words(now.kind)}")

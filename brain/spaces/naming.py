@@ -37,7 +37,7 @@ def named_features(old: Features | None, new: Features | None) -> dict[str, obje
     if old is None or new is None:
         return None if old is None else old.kinds()
     names = old.names
-    if all(map(_NUMBERED_FEATURE.fullmatch, names)) and set(names).isdisjoint(new.names):
+    if names and all(map(_NUMBERED_FEATURE.fullmatch, names)) and set(names).isdisjoint(new.names):
         _check_count("features", old.count, new.count)
         names = new.names
     today = {feature.name: feature for feature in new.each}

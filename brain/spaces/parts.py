@@ -10,8 +10,8 @@ import numpy as np
 
 from ..support.checks import MAX_CHOICES, MAX_THINGS, number, options, show, whole
 from .ranges import Range
-from .shapes import OneOf
-from .states import Plain, distinct
+from .shapes import Many, OneOf
+from .states import Plain, distinct, plain
 
 Offer = Mapping[Hashable, object]
 """The game's own key for each choice on offer, and its description."""
@@ -43,6 +43,8 @@ class Part:
 
     def read_members(self, kind: object) -> tuple[Plain, ...]:
         noun = "actions" if self.name is None else f"choices of {self.title}"
+        if isinstance(kind, Many):
+            raise TypeError(f"{self.title} got a Many, which is a sense; to choose one of some things, use OneOf")
         if isinstance(kind, Integral):
             kind = range(whole(kind, f"the number of {noun}", 1, MAX_CHOICES))
         members = distinct(list(kind) if isinstance(kind, Range) else kind, noun, MAX_CHOICES)
@@ -82,6 +84,14 @@ class Part:
         if self.offered:
             return choice
         return self.amount(choice) if self.smooth else self.members[self.index(choice)]
+
+    def from_label(self, value: Plain) -> Plain:
+        """`member`, for a log, which holds an enum member by name and a tuple as a list."""
+        if self.offered:
+            return value
+        if isinstance(value, str):
+            value = next((each for each in self.members if isinstance(each, Enum) and each.name == value), value)
+        return self.member(plain(value) if isinstance(value, list) else value)
 
     def offer(self, legal: object) -> Offer:
         """The choices on offer. Their descriptions are read only if the NPC decides."""

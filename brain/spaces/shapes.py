@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Any
 
@@ -26,6 +26,9 @@ class Vector(Shaped):
     def sense(self, value: Any, labelled: bool) -> object:
         return tuple(np.asarray(value, float).ravel().tolist())
 
+    def is_bare(self, only: object) -> bool:
+        return not _is_listed(only)
+
 
 class Grid(Shaped):
     """Tiles, as nested sequences or an array. A pattern that is learned in one place is known in all.
@@ -38,9 +41,9 @@ class Grid(Shaped):
         if not is_sequence(shape) or len(shape) not in (2, 3):
             raise TypeError(f"a Grid's shape is (rows, columns) or (rows, columns, layers), got {show(shape)}")
         self.shape = tuple([whole(size, "each size in a Grid's shape", 1) for size in shape])
-        self.tile = Feature("cell", tuple(cell) if isinstance(cell, str) else cell)
-        if self.tile.shaped or (self.tile.binned and cell is not float):
+        if cell is not float and cell is not bool and not isinstance(cell, Iterable):
             raise TypeError(f"a Grid's cell is float, bool, categories or an Enum class, got {show(cell)}")
+        self.tile = Feature("cell", tuple(cell) if isinstance(cell, str) else cell)
         self.cell = self.tile.kind
         whole(self.tile.size, "the number of a Grid's categories", 1, 256)
         whole(self.shape[0] * self.shape[1], "a Grid's rows times columns", 1, MAX_CELLS)
@@ -54,6 +57,14 @@ class Grid(Shaped):
             return self.tile.sense(value, labelled)
         parts = value.tolist() if isinstance(value, np.ndarray) else value
         return tuple([self.sense(part, labelled, axis + 1) for part in parts])
+
+    def is_bare(self, only: Any) -> bool:
+        """Whether `only` is the one row of such a grid."""
+        if self.shape[0] > 1 or not _is_listed(only):
+            return self.shape[0] == 1
+        if self.shape[1] > 1:
+            return len(only) == self.shape[1]
+        return np.ndim(only) < len(self.shape) and not isinstance(only[0], str)
 
 
 class Many(Shaped):
@@ -73,8 +84,15 @@ class Many(Shaped):
         return (self.features,)
 
     def sense(self, value: Any, labelled: bool) -> object:
-        read = self.each.labels if labelled else self.each.senses
-        return tuple([read(self.each.ordered(thing)) for thing in value])
+        return tuple([self.each.senses(self.each.ordered(thing), labelled) for thing in value])
+
+    def is_bare(self, only: object) -> bool:
+        """Whether `only` is a thing, and not a list of them."""
+        if isinstance(only, (str, Mapping)) or not isinstance(only, Iterable):
+            return True
+        if not isinstance(only, Collection) or (self.each.count == 1 and not self.each.shaped):
+            return False
+        return not _is_listed(only) or not all([isinstance(each, Mapping) or _is_listed(each) for each in only])
 
 
 class OneOf(Shaped):
@@ -94,6 +112,12 @@ class OneOf(Shaped):
 
     def arguments(self) -> tuple[object, ...]:
         return (self.features,)
+
+
+def _is_listed(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return is_sequence(value) or (isinstance(value, Collection) and not isinstance(value, (str, bytes, Mapping)))
 
 
 def _described(features: Kinds, owner: str) -> Features:

@@ -28,6 +28,11 @@ def positions(counts: list[int]) -> tuple[np.ndarray, np.ndarray]:
     return owners, np.arange(len(owners)) - (lengths.cumsum() - lengths)[owners]
 
 
+def as_given(numbers: np.ndarray) -> list[float]:
+    """Stored numbers with their shortest digits: 0.1, and not 0.10000000149."""
+    return [float(str(each)) for each in numbers]
+
+
 class Encoder:
     """The learned module of a block: from its inputs to `width` numbers for each example."""
 

@@ -10,8 +10,9 @@ import numpy as np
 from ...files.envelope import require
 from ...spaces.features import Feature
 from ...spaces.matching import places
+from ...spaces.shapes import Grid
 from ..layers import Linear, ReLU, Sequential
-from .block import LARGEST, Block, Encoder, Prepared
+from .block import LARGEST, Block, Encoder, Prepared, as_given
 from .scale import Scale
 from .tiles import TileReader
 
@@ -22,14 +23,21 @@ _MOST_PLACES = 160  # that the layer after the filters tells apart; a larger gri
 class Tiles(Block):
     """A tile has a *channel* for each layer, or with categories for each layer and category."""
 
+    name: str
+
     def __init__(self, feature: Feature, place: int) -> None:
-        self._place, self._reader = place, TileReader(feature)
+        assert isinstance(feature.kind, Grid)
+        self._place, self._reader = place, TileReader(feature.title, feature.kind)
         self._kind, self._tile = feature.kind, feature.kind.tile
         self.height, self.length, self.layers = (*feature.kind.shape, 1)[:3]
         self.kinds = 1 if self._tile.binned or self._tile.flag else self._tile.size
         self.channels = self.layers * self.kinds
-        self._one_hot = None if self._tile.binned or self._tile.flag else np.eye(self.kinds, dtype=np.uint8)
-        blank = bytes(self.height * self.length * self.layers * self._reader.dtype.itemsize)
+        self._one_hot: np.ndarray | None = None
+        nothing = bytes(self._reader.dtype.itemsize)
+        if not self._tile.binned and not self._tile.flag:
+            # A blank tile is of no category, so that it means the same when the categories are edited.
+            self._one_hot, nothing = np.eye(self.kinds + 1, self.kinds, dtype=np.uint8), bytes([self.kinds % 256])
+        blank = nothing * (self.height * self.length * self.layers)
         super().__init__(feature.name, Scale(np.full(self.channels, self._tile.binned)), blank)
 
     def read(self, values: tuple[object, ...]) -> bytes:
@@ -53,8 +61,10 @@ class Tiles(Block):
 
     def decode(self, piece: bytes) -> dict[str, object]:
         cells = np.frombuffer(piece, self._reader.dtype)
-        values = np.empty(len(cells), object)
-        values[:] = [float(str(each)) if self._tile.binned else self._tile.members[each] for each in cells]
+        if self._tile.binned:
+            values = np.array(as_given(cells))
+        else:
+            values = np.fromiter(self._tile.members, object).take(cells, mode="clip")
         return {self.name: self._kind.sense(values.reshape(self._kind.shape), False)}
 
     def words(self, piece: bytes) -> dict[str, str]:
@@ -63,9 +73,9 @@ class Tiles(Block):
     def check(self, pieces: Sequence[bytes]) -> None:
         require(set(map(len, pieces)) <= {len(self.blank)}, "a state does not fit its features")
         cells = np.frombuffer(b"".join(pieces), self._reader.dtype)
-        require(abs(cells) <= (1.1 * LARGEST if self._tile.binned else self._tile.size - 1), "a tile is out of range")
+        require(abs(cells) <= (1.1 * LARGEST if self._tile.binned else self.kinds), "a tile is out of range")
 
-    def encoder(self) -> Encoder:
+    def encoder(self) -> Convolution:
         return Convolution(self.height, self.length, self.channels)
 
     def inherit_scale(self, old: Block) -> None:
@@ -89,10 +99,7 @@ class Tiles(Block):
     def carry(self, old: Block, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A grid that has changed size keeps its middle."""
         assert isinstance(old, Tiles)
-        was, now = (
-            Convolution(old.height, old.length, old.channels),
-            Convolution(self.height, self.length, self.channels),
-        )
+        was, now = old.encoder(), self.encoder()
         anywhere, placed, tiles = np.split(weights, [FILTERS, FILTERS * (1 + was.places)])
         parts, lost = [anywhere, _centred(placed, was.pooled, now.pooled)], np.zeros(weights.shape[1])
         if now.pool == 1 and was.pool == 1:
@@ -116,7 +123,7 @@ class Tiles(Block):
         found = self._old_channels(old)
         usual = (weights * old.scale.usual[:, None]).reshape(len(weights), old.layers, old.kinds, -1).sum(axis=2)
         carried = np.where(found[:, None] >= 0, weights[:, found], 0)
-        kept_layers = (found.reshape(self.layers, -1) >= 0).any(axis=1)
+        kept_layers = found.reshape(self.layers, -1).max(axis=1) >= 0
         for channel in np.flatnonzero((found < 0) & kept_layers.repeat(self.kinds)):
             carried[:, channel] = usual[:, channel // self.kinds]
         gone = [layer for layer in range(old.layers) if layer >= self.layers or not kept_layers[layer]]

@@ -10,6 +10,7 @@ import numpy as np
 from ...files.envelope import require
 from ...policy.agent import located
 from ...spaces.features import Feature
+from ...spaces.shapes import Many
 from ...support.checks import MAX_THINGS, show
 from ..layers import Sequential, hidden_layers
 from .block import Block, Encoder, Prepared, positions
@@ -23,7 +24,10 @@ _SUM_COUNTS = 0.25  # so that the sum of a handful of things is about as large a
 class Things(Block):
     """A piece is the things' rows, end to end."""
 
+    name: str
+
     def __init__(self, feature: Feature, place: int) -> None:
+        assert isinstance(feature.kind, Many)
         self._title, self._place = feature.title, place
         self._features = feature.kind.each
         self.row = Row(self._features)
@@ -31,6 +35,8 @@ class Things(Block):
 
     def read(self, values: tuple[object, ...]) -> bytes:
         things = values[self._place]
+        if isinstance(things, np.ndarray) and not things.ndim:
+            things = things.item()
         if type(things) is not list and (not isinstance(things, Iterable) or isinstance(things, (str, bytes, Mapping))):
             raise TypeError(
                 f"{self._title} needs a list of things, each with {show(self._features.names)}; got {show(things)}"

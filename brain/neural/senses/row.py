@@ -13,7 +13,7 @@ from ...spaces.features import Feature, Features
 from ...spaces.shapes import Vector
 from ...spaces.states import is_sequence, label
 from ...support.checks import MAX_INPUTS, number, show, whole
-from .block import LARGEST, Block, Encoder, Prepared
+from .block import LARGEST, Block, Encoder, Prepared, as_given
 from .row_refit import carry_row, inherit_row_scale
 from .scale import Scale
 
@@ -33,9 +33,8 @@ class Row(Block):
             if not feature.shaped or isinstance(feature.kind, Vector):
                 self.places.append(place)
                 self.starts.append(len(numeric))
-                count = feature.kind.length if feature.shaped else 1 if feature.flag or feature.binned else feature.size
-                numeric += [feature.shaped or feature.binned] * whole(count, "the number of inputs", 1, MAX_INPUTS)
-                whole(len(numeric), "the number of inputs", 0, MAX_INPUTS)
+                whole(len(numeric) + width_of(feature), "the number of inputs", 0, MAX_INPUTS)
+                numeric += [feature.shaped or feature.binned] * width_of(feature)
         self.numeric, self.width = np.array(numeric, bool), len(numeric)
         self.compact = not any(numeric)
         self.dtype = np.dtype(np.uint8 if self.compact else np.float32)
@@ -70,10 +69,14 @@ class Row(Block):
             self.numbers[column] = flag
 
     def read_vector(self, feature: Feature, value: object, start: int) -> None:
-        given = value.ravel().tolist() if isinstance(value, _ARRAY) else value
-        if not is_sequence(given) or len(given) != feature.kind.length:
+        given, length = value, width_of(feature)
+        if isinstance(value, _ARRAY):
+            if value.ndim > 1 and value.size != max(value.shape):
+                raise ValueError(f"{feature.title} needs {length} numbers, got an array of shape {value.shape}")
+            given = value.ravel().tolist()
+        if not is_sequence(given) or len(given) != length:
             got = f"{len(given)}: {show(given)}" if is_sequence(given) else show(given)
-            raise ValueError(f"{feature.title} needs {feature.kind.length} numbers, got {got}")
+            raise ValueError(f"{feature.title} needs {length} numbers, got {got}")
         for at in range(len(given)):
             try:
                 self.numbers[start + at] = _bounded(number(given[at], "it"), "it")
@@ -99,15 +102,16 @@ class Row(Block):
         return Prepared(self.scale.apply(self.rows(pieces)))
 
     def decode(self, piece: bytes) -> dict[str, object]:
-        row, senses = np.frombuffer(piece, self.dtype), {}
+        row = np.frombuffer(piece, self.dtype)
+        senses: dict[str, object] = {}
         for feature, columns in self.columns.items():
             if feature.shaped or feature.binned:
-                numbers = tuple([float(str(each)) for each in row[columns]])  # 0.1, and not 0.10000000149
+                numbers = tuple(as_given(row[columns]))
                 senses[feature.name] = numbers if feature.shaped else numbers[0]
+            elif feature.flag:
+                senses[feature.name] = bool(row[columns.start] > 0)
             else:
-                senses[feature.name] = feature.members[
-                    int(row[columns][0] > 0 if feature.flag else row[columns].argmax())
-                ]
+                senses[feature.name] = feature.members[row[columns].argmax()]
         return senses
 
     def words(self, piece: bytes) -> dict[str, str]:
@@ -126,15 +130,13 @@ class Row(Block):
         for feature, columns in self.columns.items():
             usual = scale.usual[columns]
             if feature.shaped or feature.binned:
-                row[columns] = (
-                    scale.centre[0, columns]
-                    + generator.normal(0, 0.5, len(usual)) / scale.factor[0, columns] * scale.varied[columns]
-                )
+                spread = 0.5 / scale.factor[0, columns] * scale.varied[columns]
+                row[columns] = generator.normal(scale.centre[0, columns], spread)
+            elif feature.flag:
+                row[columns] = generator.random() < usual
             else:
-                shares = np.cumsum([*usual, 1] if feature.flag else usual)
-                row[columns] = np.arange(len(usual)) == np.searchsorted(
-                    shares, generator.random() * (1 if feature.flag else shares[-1])
-                )
+                level = np.searchsorted(usual.cumsum(), generator.random() * usual.sum())
+                row[columns] = np.arange(len(usual)) == level
         return row.astype(self.dtype).tobytes()
 
     def encoder(self) -> Encoder:
@@ -145,6 +147,13 @@ class Row(Block):
 
     def carry(self, old: Block, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return carry_row(old, self, weights)
+
+
+def width_of(feature: Feature) -> int:
+    """The columns that it takes in a row."""
+    if isinstance(feature.kind, Vector):
+        return feature.kind.length
+    return 1 if feature.flag or feature.binned else feature.size
 
 
 def _words(value: object) -> str:

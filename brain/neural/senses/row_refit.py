@@ -54,8 +54,8 @@ def carry_row(old: Columns, new: Columns, weights: np.ndarray) -> tuple[np.ndarr
             if now.flag or now.binned:
                 fit = np.linalg.lstsq(np.column_stack([inputs, np.ones(len(values))]), effects)[0]
                 carried[columns], lost = fit[:-1], lost + fit[-1]
-            else:
-                carried[columns] = inputs.T @ effects
+            else:  # with the mean in each column, and not in the biases, so that a blank piece still says nothing
+                carried[columns], lost = inputs.T @ effects + usual @ own, lost - usual @ own
     return carried, lost
 
 
@@ -98,4 +98,4 @@ def _shares(row: Columns, feature: Feature, values: list[Any]) -> np.ndarray:
         shares: np.ndarray = (np.array([1 - usual[0], usual[0]]) if feature.flag else usual)[_levels(feature, values)]
         return shares
     inputs = _scaled(row, feature, values)[:, 0]
-    return np.linalg.lstsq(np.array([inputs, np.ones(len(values))]), [usual[0], 1])[0]
+    return np.array(np.linalg.lstsq(np.array([inputs, np.ones(len(values))]), [usual[0], 1])[0])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...spaces.shapes import Grid, Many
 from .block import Block
 from .grid import Tiles
 from .many import Things
-from .row import Row
+from .row import Row, width_of
 
 Pieces = tuple[bytes, ...]
 """One state: a piece for each block."""
@@ -55,17 +56,29 @@ class Senses:
         return read
 
     def decode(self, pieces: Sequence[bytes]) -> dict[str, object]:
-        found = {
-            name: own
-            for block, piece in zip(self.blocks, pieces, strict=False)
-            for name, own in block.decode(piece).items()
-        }
+        """Pieces beyond its own blocks are left out."""
+        found: dict[str, object] = {}
+        for block, piece in zip(self.blocks, pieces, strict=False):
+            found |= block.decode(piece)
         return {name: found[name] for name in self.features.names}
 
+    def labels(self, pieces: Sequence[bytes]) -> dict[str, object]:
+        """As a log holds them."""
+        return self.features.senses(list(self.decode(pieces).values()), True)
+
     def words(self, pieces: Sequence[bytes]) -> str:
-        found = {
-            name: own
-            for block, piece in zip(self.blocks, pieces, strict=False)
-            for name, own in block.words(piece).items()
-        }
+        found: dict[str, str] = {}
+        for block, piece in zip(self.blocks, pieces, strict=False):
+            found |= block.words(piece)
         return ", ".join([f"{name}: {found[name]}" for name in self.features.names])
+
+
+def size_of(features: Features) -> int:
+    """The numbers in one state, with one thing in each list. It allocates nothing."""
+    size = 0
+    for feature in features.each:
+        if isinstance(feature.kind, Grid):
+            size += math.prod(feature.kind.shape) * width_of(feature.kind.tile)
+        else:
+            size += size_of(feature.kind.each) if isinstance(feature.kind, Many) else width_of(feature)
+    return size

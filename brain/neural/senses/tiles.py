@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ...spaces.features import Feature
+from ...spaces.shapes import Grid
 from ...spaces.states import is_sequence
 from ...support.checks import show
 from .block import LARGEST
@@ -16,8 +16,8 @@ _ARRAY = np.ndarray
 
 
 class TileReader:
-    def __init__(self, feature: Feature) -> None:
-        self.title, self.shape, self.tile = feature.title, feature.kind.shape, feature.kind.tile
+    def __init__(self, title: str, grid: Grid) -> None:
+        self.title, self.shape, self.tile = title, grid.shape, grid.tile
         self.dtype = np.dtype(np.float32 if self.tile.binned else np.uint8)
         self.scratch = bytearray(math.prod(self.shape) * self.dtype.itemsize)
         self.numbers = memoryview(self.scratch if self.tile.binned else bytearray(4)).cast("f")
@@ -27,7 +27,7 @@ class TileReader:
 
     def read(self, grid: object) -> bytes:
         if isinstance(grid, _ARRAY):
-            if grid.shape != self.shape:
+            if grid.shape != self.shape and grid.dtype.kind not in "UO":  # which may hold whole rows
                 raise ValueError(f"{self.title} needs the shape {self.shape}, got an array of shape {grid.shape}")
             if self.is_plain(grid):
                 return grid.astype(self.dtype, copy=False).tobytes()
@@ -39,7 +39,9 @@ class TileReader:
     def is_plain(self, grid: np.ndarray) -> bool:
         kind = grid.dtype.kind
         if self.tile.binned:
-            return kind in "bu" or (kind in "if" and float(np.abs(grid).max()) <= _LARGEST)
+            if kind == "f":
+                return float(np.abs(grid).max()) <= _LARGEST
+            return kind in "biu" and (grid.itemsize < 8 or max(int(grid.max()), -int(grid.min())) <= _LARGEST)
         if not self.counted or self.tile.size < 2:
             return False
         return kind == "b" or (kind in "iu" and int(grid.min()) >= 0 and int(grid.max()) < self.tile.size)
@@ -47,8 +49,10 @@ class TileReader:
     def walk(self, part: object, axis: int) -> None:
         size = self.shape[axis]
         if type(part) is not list and type(part) is not tuple:
-            listed = isinstance(part, (str, _ARRAY)) and getattr(part, "ndim", 1)
-            part = list(part) if listed or is_sequence(part) else part  # type: ignore[call-overload]
+            if isinstance(part, _ARRAY):
+                part = part.tolist()
+            if isinstance(part, str) or is_sequence(part):
+                part = list(part)
         if not isinstance(part, (list, tuple)) or len(part) != size:
             got = f"{len(part)}: {show(part)}" if isinstance(part, (list, tuple)) else show(part)
             raise ValueError(f"{self.where(axis)} needs {size} entries, as the shape is {self.shape}; got {got}")

@@ -94,11 +94,13 @@ class Crowd(Generic[A]):
         self._npcs = self._npcs[:size] + self._recruits(size - len(self._npcs))
 
     def tick(
-        self, states: States | Callable[[], States], rewards: object = None, *, dt: float | None = None, legal: object = None,
-        active: object = None, force: object = None, suggest: object = None, decide: object = False,
+        self, states: States | Callable[[], States], rewards: object = None, *, dt: float | None = None,
+        legal: object = None, active: object = None, force: object = None, suggest: object = None,
+        decide: object = False,
     ) -> np.ndarray:  # fmt: skip
         """One tick for every NPC. Each argument but `states` and `dt` is one value for all, or one per NPC.
 
+        states: a row for each NPC, or a function that returns them all. A row may be a function too.
         active: a mask. The others are skipped, and their rows are not read.
         force, suggest: actions, or None for an NPC with none. With parts, also a column for each by name.
 
@@ -128,15 +130,17 @@ class Crowd(Generic[A]):
             self._leader, [self._npcs[at] for at in indexes], None, read.rewards(cut(rewards), len(indexes)), None
         )
 
-    def interrupt(self, which: object, states: States, rewards: object = 0.0, *, legal: object = None) -> None:
+    def interrupt(
+        self, which: object, states: States | Callable[[], States], rewards: object = 0.0, *, legal: object = None
+    ) -> None:
         """Cut short the episodes of the NPCs that `which` picks; `states` has rows as `rewards` does in `end`."""
         indexes, cut = read.picks(which, len(self))
-        size, actions, states = len(indexes), self.policy.core.actions, cut(states)
-        read.check_rows(states, size, "states")
-        terms = (
-            None if legal is None else read.terms(actions, size, np.arange(size), read.cut_legal(actions, legal, cut))
-        )
-        finish_all(self._leader, [self._npcs[at] for at in indexes], states, read.rewards(cut(rewards), size), terms)
+        size, actions, terms = len(indexes), self.policy.core.actions, None
+        rows = cut(states() if callable(states) else states)
+        read.check_rows(rows, size, "states")
+        if legal is not None:
+            terms = read.terms(actions, size, np.arange(size), read.cut_legal(actions, legal, cut))
+        finish_all(self._leader, [self._npcs[at] for at in indexes], rows, read.rewards(cut(rewards), size), terms)
 
     def snapshot(self, *decisions: Decision[A]) -> bytes:
         """Every NPC's life in progress, and any decisions that still await a reward."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sized
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -41,13 +41,13 @@ def flags(given: object, size: int, name: str) -> np.ndarray:
     return np.broadcast_to(array.astype(np.bool_), size)
 
 
-def rewards(given: Given, size: int, active: np.ndarray | None = None) -> memoryview:
+def rewards(given: Given, size: int, active: np.ndarray | None = None) -> memoryview[float]:
     if active is not None and np.shape(given) == (size,):
         given = np.where(active, np.asarray(given), 0)
     amounts = all_finite(0.0 if given is None else given, "rewards")
     if amounts.shape not in ((), (size,)):
         raise ValueError(f"rewards needs one number, or {size}, one per NPC; got {shape(given)}")
-    return (amounts if amounts.ndim else np.full(size, amounts)).data
+    return cast("memoryview[float]", (amounts if amounts.ndim else np.full(size, amounts)).data)
 
 
 def terms(
@@ -64,24 +64,21 @@ def terms(
         own = [actions.everything] * size if legal is None else _masks(actions, legal, size, places)
         shared = {mask: actions.completed(mask, (), None, None) for mask in set(own)}
         each = [shared[mask] for mask in own]
+    if force is None and suggest is None:
+        return each
+    forced = _action_rows(actions, force, size, "force")
+    suggested = _action_rows(actions, suggest, size, "suggest")
+
+    def with_force(at: int) -> Terms:
+        return actions.completed(each[at].legal, each[at].offers, forced[at], None)
+
+    def with_suggestion(at: int) -> Terms:
+        return actions.completed(each[at].legal, each[at].offers, each[at].forced, suggested[at])
+
     if force is not None:
-        forced = _action_rows(actions, force, size, "force")
-        each = _each(
-            lambda at: actions.completed(each[at].legal, each[at].offers, forced[at], None),
-            actions.free,
-            size,
-            places,
-            "force",
-        )
+        each = _each(with_force, actions.free, size, places, "force")
     if suggest is not None:
-        suggested = _action_rows(actions, suggest, size, "suggest")
-        each = _each(
-            lambda at: actions.completed(each[at].legal, each[at].offers, each[at].forced, suggested[at]),
-            actions.free,
-            size,
-            places,
-            "suggest",
-        )
+        each = _each(with_suggestion, actions.free, size, places, "suggest")
     return each
 
 

@@ -37,7 +37,7 @@ def tick_all(
             for turn in range(len(active)):
                 at = active[turn]
                 npc = npcs[at]
-                when[turn] = npc._when(seconds, given if terms is None else terms[at], decide[at])
+                when[turn] = npc._when(seconds, given if terms is None else terms[at], decide[at] != 0)
             deciding = np.asarray(active)[plan != _HOLD]
         batch, seen = _look_all(leader, npcs, deciding, states, terms)
 
@@ -50,7 +50,7 @@ def tick_all(
             if when[turn] != _HOLD:
                 npc._agent.look_at(batch, index)
                 if npc._listener is not None:
-                    npc._seen = npc._listener.read(seen[at], given)
+                    npc._seen = npc._listener.read(seen[at], npc._agent)
                 index += 1
             npc._step(when[turn], rewards[at], seconds, given)
             columns[at] = npc._agent.column
@@ -77,7 +77,7 @@ def finish_all(
                 given = core.actions.free if terms is None else terms[at]
                 npc._agent.look_at(batch, index)
                 if npc._listener is not None:
-                    npc._seen = npc._listener.read(seen[at], given)
+                    npc._seen = npc._listener.read(seen[at], npc._agent)
             npc._finish(rewards[at], given)
     finally:
         core.busy = False

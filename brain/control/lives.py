@@ -22,7 +22,8 @@ Commit = Callable[[], None]
 
 # What a format 2 snapshot lacks.
 _BEFORE_FORMAT_3 = {
-    "last_dt": 0, "has_ticked": True, "forced": False, "suggestion": None, "following": False, "heard": None, "offers": (),
+    "last_dt": 0, "has_ticked": True, "forced": False, "suggestion": None, "following": False, "heard": None,
+    "offers": (),
 }  # fmt: skip
 
 

@@ -82,8 +82,8 @@ class OfflineController(LearningController[A]):
     __slots__ = ()
 
     def __init__(
-        self, policy: Policy[A], *, epsilon: float | Decay = OFFLINE_EPSILON, alpha: Setting | None = None, rule: Rule = "q",
-        traces: float = 0.0, planning: int = 0, careful: bool = False, skill: float = 1.0,
+        self, policy: Policy[A], *, epsilon: float | Decay = OFFLINE_EPSILON, alpha: Setting | None = None,
+        rule: Rule = "q", traces: float = 0.0, planning: int = 0, careful: bool = False, skill: float = 1.0,
     ) -> None:  # fmt: skip
         super().__init__(policy, Options(True, epsilon, alpha, _OFFLINE_ALPHA, rule, traces, planning, careful, skill))
 

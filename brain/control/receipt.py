@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Protocol
 
-from ..policy.agent import Mark
+from ..policy.agent import Agent, Mark
 from ..policy.base import Policy
 from ..policy.options import Options
 from ..policy.transition import Transition
-from ..spaces.actions import Action, Terms
+from ..spaces.actions import Action
 
 
 class Owner(Protocol):
@@ -19,8 +19,8 @@ class Owner(Protocol):
 class Listener(Protocol):
     """What it returns is text, so that a snapshot can keep it."""
 
-    def read(self, state: object, terms: Terms) -> str:
-        """The state as it should stand in a transition. It may raise: nothing has changed yet."""
+    def read(self, state: object, agent: Agent) -> str:
+        """The state that the agent has just looked at, as it should stand in a transition. It may raise."""
 
     def hear(self, transition: Transition) -> str:
         """Returns what `hear_late` will need."""

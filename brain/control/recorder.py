@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import os
-from typing import Any, ClassVar, Generic, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, cast
 from weakref import WeakValueDictionary
 
+from ..policy.agent import Agent
 from ..policy.base import A, Path, Policy
 from ..policy.transition import Transition
 from ..spaces.actions import Action, Terms
@@ -17,7 +18,10 @@ from ..support.checks import Record, show
 from .controller import Controller, listen
 from .decision import Decision
 
-FORMAT = 3  # a log without shapes is written as format 2
+if TYPE_CHECKING:
+    from ..neural.agent import NetworkAgent
+
+FORMAT = 3  # a log without shapes or history is written as format 2
 NONE = "(None)"  # the state None, because null is an empty cell
 
 
@@ -92,18 +96,15 @@ class _Writer:
     def __init__(self, policy: Policy[Action], path: Path) -> None:
         self._actions, self._features = policy.core.actions, policy.core.features
         settings = policy.pack_settings() | {"kind": policy.kind}
-        shaped = self._actions.offered or (self._features is not None and self._features.shaped)
-        self._log = _Log.shared(path, {"format": FORMAT if shaped else 2} | settings)
+        if history := getattr(policy, "history", 0):
+            settings["history"] = history
+        self._shaped = bool(history or self._actions.offered or (self._features and self._features.shaped))
+        self._log = _Log.shared(path, {"format": FORMAT if self._shaped else 2} | settings)
 
-    def read(self, state: object, terms: Terms) -> str:
-        features, actions = self._features, self._actions
-        logged = plain(state) if features is None else features.labels(features.ordered(state))
-        if terms.offers:
-            offers = []
-            for place, offer in zip(actions.offered, terms.offers, strict=True):
-                described = actions.parts[place].kind.each
-                offers.append([described.labels(described.ordered(each)) for each in offer.values()])
-            logged = [logged, offers]
+    def read(self, state: object, agent: Agent) -> str:
+        if self._shaped:
+            return json.dumps(cast("NetworkAgent", agent).transcript())
+        logged = plain(state) if self._features is None else self._features.labels(self._features.ordered(state))
         return json.dumps(NONE if logged is None else logged)  # bytes are refused before the controller has changed
 
     def hear(self, transition: Transition) -> str:
@@ -144,13 +145,14 @@ class _Log:
     @classmethod
     def shared(cls, path: Path, settings: Record) -> _Log:
         header = (json.dumps({"brain": settings}) + "\n").encode()
+        by_gamma = settings["kind"] == "table"  # a network's may move as it learns
         with open(path, "a+b") as file:
             status = os.fstat(file.fileno())
             file.seek(0)
             first = file.readline()
             if header.startswith(first):  # nothing yet, or a crash tore the header itself
                 file.write(header[len(first) :])
-            elif _shape(first) != _shape(header):
+            elif _shape(first, by_gamma) != _shape(header, by_gamma):
                 raise ValueError(f"{path} was not recorded with these actions, features and settings; start a new log")
             file.seek(-1, os.SEEK_END)
             if file.read(1) != b"\n":  # a crash tore the last line, which must not take the next one with it
@@ -169,11 +171,12 @@ def recorded_features(settings: Record) -> dict[str, object] | None:
     return unpack_features(settings["features"], one_bin_is_float="format" not in settings)
 
 
-def _shape(header: bytes) -> object:
+def _shape(header: bytes, by_gamma: bool) -> object:
     """What two logs must agree on. Format 1 could not tell `float` from one bin, so neither does this."""
     try:
         settings = json.loads(header)["brain"]
         kinds = unpack_features(settings["features"], one_bin_is_float=True)
-        return settings["actions"], kinds and pack_features(Features(kinds)), settings["gamma"], settings["interval"]
+        shape = {"features": kinds and pack_features(Features(kinds)), "history": settings.get("history", 0)}
+        return shape, settings["actions"], settings["interval"], by_gamma and settings["gamma"]
     except (ValueError, TypeError, LookupError):
         return None

@@ -164,7 +164,7 @@ class Ticker(Clock):
             state = state()
         self._agent.look(state, terms)
         if self._listener is not None:
-            self._seen = self._listener.read(state, terms)
+            self._seen = self._listener.read(state, self._agent)
 
     def _step(self, when: int, reward: float, seconds: float, terms: Terms) -> None:
         """The rest of a tick, once the agent has looked."""
@@ -191,7 +191,8 @@ class Ticker(Clock):
         intervals = self._intervals()
         if self._receipt is not None or self._listener is not None:
             self._report(intervals, terms)
-            self._heard = self._seen
+            if intervals != _NO_LESSON or self._heard is None:  # a pause adds nothing to a logged history
+                self._heard = self._seen
         elif self._heard is not None:
             self._heard = None
         action = self._agent.decide(self._earned, intervals, terms)

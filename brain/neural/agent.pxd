@@ -27,6 +27,9 @@ cdef class NetworkAgent(NetworkChooser):
     @cython.locals(read=list, observations=list, own=NetworkAgent, given=Terms, at=Py_ssize_t)
     cpdef look_many(self, states, places, list agents, list terms)
     cdef int look_at(self, Batch batch, Py_ssize_t index) except -1
+    @cython.final
+    cdef Observation looked_at(self)
+    @cython.locals(now=Observation)
     cdef bint is_unchanged(self) except -1
     @cython.locals(observation=Observation, suggestion=tuple, greedy=tuple, choice=tuple, changed=bint)
     cdef decide(self, double reward, double intervals, Terms terms)

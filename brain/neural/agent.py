@@ -20,6 +20,7 @@ from .heads import Choice, Keys
 from .old_formats import upgraded_life
 from .outlook import Outlook
 from .schooling import Schooling
+from .transcripts import transcript
 
 _BEST, _FORCED = seam.BEST, seam.FORCED  # as C numbers
 
@@ -55,13 +56,26 @@ class NetworkAgent(NetworkChooser):
         keys = [self.keys_of(terms)] if observation.offers else None
         self.turn_to(Outlook(self.model, [observation], keys), 0)
 
+    def decide_on(self, observation: Observation, terms: Terms) -> Action:
+        """A first decision, on what has been read already."""
+        self.turn_to(Outlook(self.model, [observation], [self.keys_of(terms)] if terms.offers else None), 0)
+        return self.decide(0.0, seam.NO_LESSON, terms)
+
+    def transcript(self) -> Record:
+        """The state looked at, as a log holds it."""
+        return transcript(self.layout, self.looked_at())
+
+    def looked_at(self) -> Observation:
+        assert self.outlook is not None
+        return self.outlook.observations[self.index]
+
     def observe(self, pieces: tuple[bytes, ...], terms: Terms) -> Observation:
         layout, observation = self.layout, Observation.__new__(Observation)
         observation.pieces = pieces if layout.frames == 1 else layout.with_history(pieces, self.seen, self.choice)
         observation.legal, observation.offers = terms.legal, ()
         if terms.offers:
             observation.offers = layout.read_offers(terms.offers)
-        elif layout.described:  # an interruption that names no choices is taken to offer the last ones
+        elif self.seen is not None:  # an interruption that names no choices is taken to offer the last ones
             observation.offers = self.seen.offers
         return observation
 
@@ -87,23 +101,23 @@ class NetworkAgent(NetworkChooser):
                 if keys is not None:
                     keys.append(own.keys_of(given))
         except (TypeError, ValueError) as error:
-            raise located(
-                error, "legal", len(observations) if places is None else int(places[len(observations)])
-            ) from None
+            npc = len(observations) if places is None else int(places[len(observations)])
+            raise located(error, "legal", npc) from None
         return Outlook(self.model, observations, keys)
 
     def look_at(self, batch: Any, index: int) -> None:
         self.turn_to(batch, index)
 
     def is_unchanged(self) -> bool:
-        count = len(self.layout.senses.blocks)
-        return bool(self.seen.pieces[:count] == self.outlook.observations[self.index].pieces[:count])
+        assert self.seen is not None
+        now, count = self.looked_at(), len(self.layout.senses.blocks)
+        return self.seen.pieces[:count] == now.pieces[:count] and self.seen.offers == now.offers
 
     def decide(self, reward: float, intervals: float, terms: Terms) -> Action:
-        observation = self.outlook.observations[self.index]
+        observation = self.looked_at()
         if intervals < 0 and self.seen is not None and self.layout.frames > 1:  # a pause adds nothing to the history
             observation = Observation(self.seen.pieces, observation.legal, observation.offers)
-            self.turn_to(Outlook(self.model, [observation], self.outlook.keys and [self.keys]), 0)
+            self.turn_to(Outlook(self.model, [observation], [self.keys] if observation.offers else None), 0)
         suggestion = None if terms.suggestion is None else self.encode(terms.suggestion)
         if self.learns:
             greedy = self.greedy()
@@ -111,7 +125,7 @@ class NetworkAgent(NetworkChooser):
                 changed = suggestion is not None and suggestion[: self.heads.count] != self.choice[: self.heads.count]
                 self.earn(reward, intervals, changed)
                 self.before = self.learn(reward, intervals, observation, self.worth(greedy))
-        choice = self.choose(terms)
+        choice: Any = self.choose(terms)
         if self.learns:
             self.script = suggestion if suggestion is not None or self.stretch is None else self.habit()
             self.explored = self.why == _FORCED or (choice != greedy and (self.why != _BEST or self.script is not None))
@@ -130,12 +144,13 @@ class NetworkAgent(NetworkChooser):
             if terms is None:
                 self.learn(reward, intervals, None, 0.0)
             else:
-                self.learn(reward, intervals, self.outlook.observations[self.index], self.worth(self.greedy()))
+                self.learn(reward, intervals, self.looked_at(), self.worth(self.greedy()))
         self.close_stretch(reward, intervals, terms is None)
         self.before, self.seen, self.outlook = -1, None, None
 
     def learn(self, reward: float, intervals: float, reached: Observation | None, future: float) -> int:
         """Store the decision in effect. `future` is in the critic's units."""
+        assert self.seen is not None
         scale, schooling = self.model.rewards, self.schooling
         future = scale.offset + scale.unit * future
         step = Step(self.seen, self.choice, reward, intervals, reached, self.suggestion, self.explored, future, 0)
@@ -162,9 +177,11 @@ class NetworkAgent(NetworkChooser):
         return self.claim
 
     def credit(self, mark: Mark, amount: float) -> None:
+        assert isinstance(mark, Claim)
         self.schooling.credit(mark, amount)
 
     def explain(self, action: Action, terms: Terms) -> Explanation:
+        assert self.seen is not None
         actions, heads, scale, pieces = self.core.actions, self.heads, self.model.rewards, self.seen.pieces
         near = [*actions.around(action, self.seen_keys), action]
         near = list(dict.fromkeys(near if terms.suggestion is None else [*near, terms.suggestion]))
@@ -176,7 +193,7 @@ class NetworkAgent(NetworkChooser):
         return Explanation(senses.words(pieces), senses.decode(pieces), by_action, None, tuple(untried))
 
     def pack(self, in_episode: bool) -> Record:
-        if not in_episode:
+        if not in_episode or self.seen is None:
             return {"time": self.time}
         return {
             "time": self.time,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
@@ -13,11 +12,13 @@ from ..policy.agent import located
 from ..spaces.actions import Actions
 from ..spaces.features import Features
 from ..spaces.parts import Offer
-from ..support.checks import MAX_THINGS
+from ..support.checks import MAX_CELLS, MAX_THINGS, whole
 from .experience import Observation
 from .heads import Choice, Heads
 from .senses.block import Block, Prepared
-from .senses.senses import Pieces, Senses
+from .senses.senses import Pieces, Senses, size_of
+
+_MOST_NUMBERS = 16 * MAX_CELLS
 
 
 class Offered:
@@ -45,8 +46,10 @@ class Layout:
     sensed at a decision and what was then done; in the newest, that is still blank."""
 
     def __init__(self, features: Features, actions: Actions, history: int) -> None:
+        size = sum(map(size_of, [features, *actions.described()]))
+        whole(size, "the numbers in all of a network's features and descriptions", 0, _MOST_NUMBERS)
         self.senses, self.heads, self.frames = Senses(features), Heads(actions), 1 + history
-        self.described = [Senses(actions.parts[place].kind.each) for place in actions.offered]
+        self.described = [Senses(each) for each in actions.described()]
         self.blocks = list(self.senses.blocks)
         self.names = [("state", block.name) for block in self.blocks]  # by which a refit matches them
         self.blank: Pieces = ()  # what was done, before it is known
@@ -56,7 +59,7 @@ class Layout:
                 f"did {part.name}": float if part.smooth else bool if part.flag else part.members for part in parts
             }
             self.done = Senses(Features({"acted": bool} | kinds))
-            owners = [None, *[f"chose {actions.names[place]}" for place in actions.offered]]
+            owners = ["done", *[f"chose {actions.names[place]}" for place in actions.offered]]
             for owner, senses in zip(owners, [self.done, *self.described], strict=True):
                 self.blocks += senses.blocks
                 self.names += [(owner, block.name) for block in senses.blocks]
@@ -79,12 +82,6 @@ class Layout:
             read.append(tuple(own))
         return tuple(read)
 
-    def read_logged(self, state: Any) -> tuple[Pieces, tuple[tuple[Pieces, ...], ...]]:
-        """A log has no history. With `OneOf`, its state is the senses and then each part's descriptions."""
-        senses, offers = state if self.described else (state, ())
-        pieces = self.senses.read(senses)
-        return self.with_history(pieces, None, ()), self.read_offers([dict(enumerate(offer)) for offer in offers])
-
     def with_history(self, pieces: Pieces, last: Observation | None, choice: Choice) -> Pieces:
         """`choice` was made at `last`. Before an episode's first decision, its first state stands in."""
         frame = pieces + self.blank
@@ -92,7 +89,8 @@ class Layout:
             return frame * self.frames
         heads, values = self.heads, [True]
         for part, own in zip(heads.parts, choice, strict=True):
-            values += [] if part.offered else [own if part.smooth else part.members[own]]
+            if not part.offered:
+                values.append(own if part.smooth else part.members[own])
         done = self.done.read(tuple(values))
         for offer, position in zip(last.offers, choice[heads.fixed :], strict=False):
             done += offer[position]

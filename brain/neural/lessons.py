@@ -5,9 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from ..policy.transition import Experience
+from ..spaces.actions import Action
+from ..support.checks import whole
 from .experience import Observation, Step
+from .heads import Choice
+from .layout import Layout
 from .learner import Pace
 from .schooling import Schooling
+from .transcripts import read_transcript
 
 _STEPS_PER_ROW, _FEWEST_STEPS, _MOST_STEPS = 3, 2000, 40_000
 _CHECKED = 5000  # rows
@@ -34,10 +39,10 @@ def _steps(schooling: Schooling, experience: Experience, rewarded: bool) -> list
     """Each entry as often as it was logged or, if the memory cannot hold that, an even sample; shuffled."""
     layout, gamma = schooling.model.layout, schooling.model.core.gamma
     masks = [*experience.masks, layout.heads.actions.everything]  # the last is for -1
-    read = [layout.read_logged(state) for state in experience.states]
+    read = [read_transcript(layout, state) for state in experience.states]
 
     def observation(state: int, mask: int) -> Observation:
-        return Observation(read[state][0], masks[mask], read[state][1])
+        return Observation(read[state].pieces, masks[mask], read[state].offers)
 
     # A late reward is shared among the entries of its state and action.
     _, pair = np.unique(experience.state * len(experience.actions) + experience.action, return_inverse=True)
@@ -52,14 +57,23 @@ def _steps(schooling: Schooling, experience: Experience, rewarded: bool) -> list
     steps = []
     for at in np.random.default_rng(0).permutation(entries).tolist():
         state = observation(experience.state[at], experience.legal[at])
-        keys = tuple([tuple(range(len(offer))) for offer in state.offers])
-        choice = layout.heads.encode(experience.actions[experience.action[at]], keys)
+        choice = _logged_choice(layout, experience.actions[experience.action[at]], state)
         after, suggested, discount = experience.next_state[at], experience.suggestion[at], experience.discount[at]
-        suggestion = layout.heads.encode(experience.actions[suggested], keys) if rewarded and suggested >= 0 else choice
+        suggestion = choice
+        if rewarded and suggested >= 0:
+            suggestion = _logged_choice(layout, experience.actions[suggested], state)
         reached = None if after < 0 else observation(after, experience.next_legal[at])
         intervals = float(np.log(discount) / np.log(gamma)) if discount and 0 < gamma < 1 else 1.0
         steps.append(Step(state, choice, float(rewards[at]), abs(intervals), reached, suggestion, True, 0.0, 0))
     return steps
+
+
+def _logged_choice(layout: Layout, action: Action, state: Observation) -> Choice:
+    """A log has the position of a choice on offer in place of its key."""
+    actions = layout.heads.actions
+    for place, offer in zip(actions.offered, state.offers, strict=True):
+        whole(actions.split(action)[place], "the position of a logged choice on offer", 0, len(offer) - 1)
+    return layout.heads.encode(action, tuple([tuple(range(len(offer))) for offer in state.offers]))
 
 
 def _count_tries(schooling: Schooling, sample: list[Step], rows: float) -> None:

@@ -13,9 +13,9 @@ from ..policy.agent import Agent
 from ..policy.base import ENDED, A, Policy
 from ..policy.coach import Coach, Scout
 from ..policy.core import Core
-from ..policy.options import Options
+from ..policy.options import READER, Options
 from ..policy.transition import Experience
-from ..spaces.actions import Actions, ActionsGiven, Terms
+from ..spaces.actions import Action, Actions, ActionsGiven, Terms
 from ..spaces.environments import Env, required_spaces
 from ..spaces.features import Features, Kinds
 from ..spaces.record import unpack_features
@@ -30,6 +30,7 @@ from .layout import Layout
 from .model import Model
 from .schooling import Schooling
 from .settings import Settings, by_algorithm
+from .transcripts import read_transcript
 
 
 class NeuralPolicy(Policy[A]):
@@ -135,7 +136,14 @@ class NeuralPolicy(Policy[A]):
         lessons.study(self.schooling, experience, rewarded=False)
 
     def identify(self, state: object) -> object:
-        return self.model.layout.read_logged(state)
+        observation = read_transcript(self.model.layout, state)
+        return observation.pieces, observation.offers
+
+    def best_logged(self, state: object, mask: bytes) -> Action:
+        """`best` for a state as a log holds it, where the key of a choice on offer is its position."""
+        read, reader = read_transcript(self.model.layout, state), NetworkAgent(self.schooling, READER, RandomStream(0))
+        offers = tuple([dict.fromkeys(range(len(offer))) for offer in read.offers])
+        return reader.decide_on(Observation(read.pieces, mask, read.offers), Terms(mask, offers, None, None))
 
     def _observe(self, state: object, terms: Terms) -> Observation:
         layout = self.model.layout

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...neural.policy import NeuralPolicy
 from ...policy.base import Policy
 from ...policy.transition import Experience
 from ...spaces.actions import Action, Actions
@@ -27,18 +28,25 @@ def measure_agreement(blank: Policy[Action], logged: Experience, held: np.ndarra
     commonest = _commonest(space, taught)
     agreed = []
     for at in judged.tolist():
-        legal = None if logged.legal[at] < 0 else space.legal_of(logged.masks[logged.legal[at]])
-        own, theirs = blank.best(logged.states[logged.state[at]], legal), logged.actions[logged.action[at]]
+        mask = space.everything if logged.legal[at] < 0 else logged.masks[logged.legal[at]]
+        own, theirs = _best(blank, logged.states[logged.state[at]], mask), logged.actions[logged.action[at]]
         agreed.append([_agree(space, own, theirs), _agree(space, commonest, theirs)])
     imitation, habit = np.average(agreed, axis=0, weights=logged.count[judged]).tolist()
     return imitation, habit
 
 
+def _best(policy: Policy[Action], state: object, mask: bytes) -> Action:
+    if isinstance(policy, NeuralPolicy):
+        return policy.best_logged(state, mask)
+    return policy.best(state, policy.core.actions.legal_of(mask))
+
+
 def _commonest(space: Actions, logged: Experience) -> Action:
-    """A continuous part counts as its nearest step."""
+    """A continuous part counts as its nearest step, and a choice on offer as its position."""
     counts: Counter[Action] = Counter()
     for action, count in zip(logged.actions, np.bincount(logged.action, logged.count).tolist(), strict=False):
-        steps = [part.members[part.index(value)] for part, value in zip(space.parts, space.split(action), strict=True)]
+        parts = zip(space.parts, space.split(action), strict=True)
+        steps = [part.members[part.index(value)] if part.smooth else value for part, value in parts]
         counts[space.join(steps)] += count
     return counts.most_common(1)[0][0]
 

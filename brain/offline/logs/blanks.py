@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from ...control.recorder import FORMAT, recorded_features
 from ...neural.actor_critic import ActorCritic
@@ -25,13 +26,13 @@ def policy_for(settings: Record) -> Policy[Action]:
     if settings.get("format", 1) > FORMAT:
         raise ValueError("or it has a newer format; upgrade npc-brain")
     actions, features = unpack_actions(settings["actions"]), recorded_features(settings)
-    gamma, interval = settings["gamma"], settings["interval"]
+    gamma, interval, history = settings["gamma"], settings["interval"], settings.get("history", 0)
     if settings.get("kind") == ActorCritic.kind:
-        return ActorCritic(actions, features or {}, gamma=gamma, interval=interval)
-    try:
-        return QTable(actions, features, gamma=gamma, interval=interval)
-    except (TypeError, ValueError):  # a float, or too many combinations
-        return DQN(actions, features or {}, gamma=gamma, interval=interval)
+        return ActorCritic(actions, features or {}, gamma=gamma, interval=interval, history=history)
+    if not history:
+        with suppress(TypeError, ValueError):  # a float, a shape, or too many combinations
+            return QTable(actions, features, gamma=gamma, interval=interval)
+    return DQN(actions, features or {}, gamma=gamma, interval=interval, history=history)
 
 
 def blank_for(like: Policy[Action] | None, states: Vocabulary, actions: Vocabulary, network: bool) -> Policy[Action]:

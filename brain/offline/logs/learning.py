@@ -81,6 +81,7 @@ def learn(
                     (path, *open_log(SavedFile(path, scratch), known_headings(columns or {}), encoding, header))
                 )
         like = like or _recorded(files)
+        _check_history(files, getattr(like, "history", 0))
         gamma = fraction((like.gamma if like else 0.75) if gamma is None else gamma, "gamma")
         read = _read(files, columns or {}, like, gamma, imitate)
         states, actions = Vocabulary(read, "state", "next_state"), Vocabulary(read, "action", "suggestion")
@@ -138,6 +139,15 @@ def _read(files: Opened, chosen: Columns, like: Policy[Action] | None, gamma: fl
     if not any(log.count[log.kept].any() for log in logs):
         raise ValueError(f"{logs[0].path} has no complete transitions to learn from")
     return logs
+
+
+def _check_history(files: Opened, needed: int) -> None:
+    for path, _, settings in files:
+        if (held := (settings or {}).get("history", 0)) < needed:
+            raise ValueError(
+                f"{path} holds a history of {held} decisions, and the policy needs {needed}. "
+                f"Record the log with a Recorder on a policy with history={needed}."
+            )
 
 
 def _unused(log: Log) -> list[str]:

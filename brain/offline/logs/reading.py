@@ -141,8 +141,7 @@ def _action(space: Actions, value: Plain) -> Action:
         if len(parts) != len(space.parts):
             return space.checked(value)
         value = dict(zip(space.names, parts, strict=True))
-    by_name = {part.name: {getattr(member, "name", None): member for member in part.members} for part in space.parts}
-    value = {name: by_name.get(name, {}).get(own, own) if isinstance(own, str) else own for name, own in value.items()}
+    value = value | {part.name: part.from_label(value[part.name]) for part in space.parts if part.name in value}
     return space.checked(value if space.named else value[None])
 
 

@@ -50,7 +50,7 @@ def test_a_network_trains_within_a_budget_of_game_time(crowd):
     npcs = Crowd(policy, 100) if crowd else [OnlineController(policy) for _ in range(100)]
     for _ in range(60):
         npcs.tick(np.zeros((100, 1)), 1, dt=1 / 60) if crowd else [npc.tick([0], 1, dt=1 / 60) for npc in npcs]
-        steps.append(policy.trainer.steps)
+        steps.append(policy.schooling.learner.steps)
     assert max(np.diff(steps)) == 2 and steps[-1] > 90
 
 
@@ -58,7 +58,7 @@ def test_a_crowd_without_a_clock_takes_few_steps_a_call():
     crowd = Crowd(DQN(2, 1, hidden=(8,), seed=0), 500)
     for _ in range(4):
         crowd.tick(np.zeros((500, 1)), 1)
-    assert crowd.policy.trainer.steps == 3 * 8
+    assert crowd.policy.schooling.learner.steps == 3 * 8
 
 
 def test_a_crowd_with_every_argument_is_its_controllers_in_order():

@@ -27,7 +27,7 @@ def test_format_1_keeps_its_exact_values_and_its_memory():
     for policy in network, brain.from_bytes(network.to_bytes()):
         assert policy.values((10, True, "bow")) == pytest.approx([7.19e-05, -4.010333], abs=1e-5)
         assert policy.values((90, True, "bow")) == pytest.approx([-9.96e-05, 3.999971], abs=1e-5)
-        assert len(policy.trainer.replay) > 0
+        assert len(policy.schooling.memory) > 0
     assert table.values("given").tolist() == [0, -5]
     assert [table.best(state) for state in ("given", "walk", "aim")] == ["a", "b", "b"]
 

@@ -69,7 +69,7 @@ def test_every_truncation_and_flipped_byte_is_refused():
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "empty"), (pickle.dumps({}), "not a brain"), (envelope.HEADER.pack(envelope.MAGIC, 3, 0, 0), "newer")],
+    [(b"", "empty"), (pickle.dumps({}), "not a brain"), (envelope.HEADER.pack(envelope.MAGIC, 4, 0, 0), "newer")],
 )
 def test_error_names_path_and_cause(tmp_path, data, cause):
     (tmp_path / "mod.brain").write_bytes(data)

@@ -86,7 +86,8 @@ def test_a_pettingzoo_game_is_enough(kind, form, name, senses):
     env = pettingzoo.make(form, f"classic/{name}")
     policy = kind.for_env(env, seed=0)
     histories = brain.self_play([OfflineController(policy) for _ in range(2)], env, steps=60, seed=0)
-    assert len(policy.features or "x") == senses and all(history.returns for history in histories.values())
+    assert len(policy.features or "x") == (senses if kind is QTable else 1)
+    assert all(history.returns for history in histories.values())
 
 
 def test_a_games_observation_may_be_given_whole_or_without_its_mask():

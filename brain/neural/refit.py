@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..spaces.matching import choice_places, places
+from ..spaces.parts import Part
 from .bumps import Bumps, bumps_at
 from .experience import Observation
 from .heads import Heads
@@ -15,6 +17,7 @@ from .layout import Layout
 from .losses import known_states, typical_losses
 from .network import Network, Trunk
 from .schooling import Schooling
+from .senses.block import Block
 
 _STATES = 1024  # that means and fits are taken over
 
@@ -22,20 +25,20 @@ _STATES = 1024  # that means and fits are taken over
 def inherit(source: Schooling, target: Schooling) -> None:
     """A new input starts with no say, and a new choice as the mean of its part's old ones, so never as the best."""
     old, new = source.model, target.model
-    refit = _Refit(old.layout, new.layout, known_states(source, _STATES))
+    actor = None if old.actor is None else old.actor.trained.average
+    refit = _Refit(old.layout, new.layout, known_states(source, _STATES), actor)
+    refit.scales()
     if old.imitator is not None:
         new.add_imitator(0)
+    fill = {"critic": refit.critic, "twin": refit.critic, "actor": refit.actor, "imitator": refit.imitator}
     for name, trained in new.trained.items():
         was = old.trained.get(name, old.trained["critic"] if name == "twin" else None)
         if was is not None:
-            refit.network(name, was.average, trained.online, old.actor and old.actor.trained.average)
+            fill[name](was.average, trained.online)
             trained.adopt(trained.online.flat.copy())
 
-    new.rewards, new.noise = copy.deepcopy(old.rewards), old.noise
+    new.rewards, new.noise, new.tries = copy.deepcopy(old.rewards), old.noise, refit.tries(old.tries)
     new.heads.untried = {output for output, was in enumerate(refit.outputs) if was < 0 or was in old.heads.untried}
-    others = places(_names(old.heads, old.heads.fixed), _names(new.heads, new.heads.fixed))
-    counted = [*refit.outputs, *np.where(others < 0, -1, old.heads.width + others).tolist()]
-    new.tries = [0 if was < 0 else old.tries[was] for was in counted]
     if old.actor and new.actor:
         new.actor.temperature = old.actor.temperature
     target.chooses_gamma, target.saved_losses = source.chooses_gamma, typical_losses(source)
@@ -44,79 +47,90 @@ def inherit(source: Schooling, target: Schooling) -> None:
     target.measure_at += source.memory.added
 
 
-def _names(heads: Heads, first: int, stop: int | None = None) -> list[str | None]:
-    return [part.name for part in heads.parts[first:stop]]
-
-
 class _Refit:
-    def __init__(self, old: Layout, new: Layout, states: list[Observation]) -> None:
+    """Where each new block, output and part stood among the old, or -1; and the networks' weights, moved there."""
+
+    def __init__(self, old: Layout, new: Layout, states: list[Observation], actor: Network | None) -> None:
         self.old, self.new, self.inputs = old, new, old.inputs(states)
         was, now = old.heads, new.heads
+        self.actions = None if actor is None else np.tanh(actor.forward(self.inputs)[:, : was.continuous])
+        self.blocks = _block_places(old.names, old.blocks, new.names, new.blocks)
         self.mixing, self.outputs = _mixing(was, now)
-        self.scorers = places(_names(was, was.fixed, was.count), _names(now, now.fixed, now.count)).tolist()
-        self.continuous = places(_names(was, was.count), _names(now, now.count))
+        self.scorers = _part_places(was.parts[was.fixed : was.count], now.parts[now.fixed : now.count])
+        self.continuous = _part_places(was.parts[was.count :], now.parts[now.count :])
         # A continuous part keeps its meaning in the game's own numbers: old = stretch * new + shift.
         self.stretch, self.shift = np.ones(now.continuous), np.zeros(now.continuous)
-        for at in np.flatnonzero(self.continuous >= 0):
-            before, after = was.parts[was.count + self.continuous[at]].members, now.parts[now.count + at].members
-            self.stretch[at] = (after[-1] - after[0]) / (before[-1] - before[0])
-            self.shift[at] = (after[-1] + after[0] - before[-1] - before[0]) / (before[-1] - before[0])
-        pairs = [(old.blocks, new.blocks, self._blocks(old.names, old.blocks, new.names, new.blocks))]
-        for at, found in enumerate(self.scorers):
+        for at, found in enumerate(self.continuous):
             if found >= 0:
-                pairs.append(self._described(found, at))
-        for before, after, found in pairs:
-            for block, place in zip(after, found, strict=True):
-                if place >= 0:
-                    block.inherit_scale(before[place])
+                before, after = was.parts[was.count + found].members, now.parts[now.count + at].members
+                self.stretch[at] = (after[-1] - after[0]) / (before[-1] - before[0])
+                self.shift[at] = (after[-1] + after[0] - before[-1] - before[0]) / (before[-1] - before[0])
 
-    def _described(self, was: int, now: int) -> tuple[list, list, list[int]]:
-        before, after = self.old.described[was].blocks, self.new.described[now].blocks
-        return before, after, self._blocks([each.name for each in before], before, [each.name for each in after], after)
+    def scales(self) -> None:
+        _inherit_scales(self.old.blocks, self.new.blocks, self.blocks)
+        for senses, found in zip(self.new.described, self.scorers, strict=True):
+            if found >= 0:
+                before = self.old.described[found].blocks
+                _inherit_scales(before, senses.blocks, _places_by_name(before, senses.blocks))
 
-    @staticmethod
-    def _blocks(old_names: list, old: list, new_names: list, new: list) -> list[int]:
-        """Where each new block stood. One that has become another kind is new."""
-        before = {(name, type(block)): place for place, (name, block) in enumerate(zip(old_names, old, strict=True))}
-        return [before.get((name, type(block)), -1) for name, block in zip(new_names, new, strict=True)]
+    def tries(self, old: list[int]) -> list[int]:
+        """The continuous parts leave a script together, so a new one must not hold the others back."""
+        heads = self.old.heads
+        offered, continuous = old[heads.width : len(old) - heads.continuous], old[len(old) - heads.continuous :]
+        tries = [0 if found < 0 else old[found] for found in self.outputs]
+        tries += [0 if found < 0 else offered[found] for found in self.scorers]
+        kept = [continuous[found] for found in self.continuous if found >= 0]
+        return tries + [min(kept, default=0) if found < 0 else continuous[found] for found in self.continuous]
 
-    def network(self, name: str, was: Network, now: Network, actor: Network | None) -> None:
-        old, new = self.old, self.new
-        usual = None if actor is None else np.tanh(actor.forward(self.inputs)[:, : old.heads.continuous])
-        is_critic = name in ("critic", "twin")
-        outputs = was.forward(self.inputs, usual if is_critic else None)
-        extra = np.zeros((was.body.extra, now.body.extra + 1))  # from the new extra inputs, and 1, to the old
-        if usual is not None and is_critic:
-            extra[:, -1] = usual.mean(axis=0)
-            for at, found in enumerate(self.continuous.tolist()):
-                if found >= 0:
-                    extra[found, [at, -1]] = self.stretch[at], self.shift[at]
-        found = self._blocks(old.names, old.blocks, new.names, new.blocks)
-        last = _trunk(was.body, now.body, found, extra, was.output)
-
-        if name == "actor":
-            last = self._actor_layer(was, outputs, last)
-        else:
-            numbers = _pick(self.continuous, last[:, old.heads.width :]) if name == "imitator" else last[:, :0]
-            if numbers.size:
-                numbers[-1] -= self.shift
-                numbers /= self.stretch
-            last = last[:, : old.heads.width] @ self.mixing
-            gain = old.heads.share / new.heads.share if is_critic else 1
-            last[:, 1:] *= gain
-            last = np.hstack([last, numbers])
-            if was.bumps is not None and now.bumps is not None:
-                _fill(
-                    now.bumps.heights,
-                    self._bumps(was.bumps, _trunk(was.body, now.body, found, extra, was.bumps.heights)),
-                )
-            for scorer, place in zip(now.scorers, self.scorers, strict=True):
-                if place >= 0:
-                    before = was.scorers[place]
-                    same = np.eye(before.trunk.extra, scorer.trunk.extra + 1)
-                    found = self._described(place, now.scorers.index(scorer))[2]
-                    _fill(scorer.output, gain * _trunk(before.trunk, scorer.trunk, found, same, before.output))
+    def critic(self, was: Network, now: Network) -> None:
+        was.forward(self.inputs, self.actions)
+        extra = np.zeros((was.body.extra, now.body.extra + 1))
+        if self.actions is not None:
+            extra[:, -1] = self.actions.mean(axis=0)  # for a part that is gone
+        for at, found in enumerate(self.continuous):
+            if found >= 0:
+                extra[found, [at, -1]] = self.stretch[at], self.shift[at]
+        gain = self.old.heads.share / self.new.heads.share
+        last = _trunk(was.body, now.body, self.blocks, extra, was.output) @ self.mixing
+        last[:, 1:] *= gain
         _fill(now.output, last)
+        self._scorers(was, now, gain)
+        if was.bumps is not None and now.bumps is not None:
+            heights = _trunk(was.body, now.body, self.blocks, extra, was.bumps.heights)
+            _fill(now.bumps.heights, self._bumps(was.bumps, heights))
+
+    def imitator(self, was: Network, now: Network) -> None:
+        was.forward(self.inputs)
+        last, width = _trunk(was.body, now.body, self.blocks, np.zeros((0, 1)), was.output), self.old.heads.width
+        numbers = _pick(self.continuous, last[:, width:])
+        numbers[-1] -= self.shift
+        _fill(now.output, np.hstack([last[:, :width] @ self.mixing, numbers / self.stretch]))
+        self._scorers(was, now, 1)
+
+    def actor(self, was: Network, now: Network) -> None:
+        """A changed Range lies beyond the tanh, so no rescaling of weights undoes it. They are fitted anew."""
+        outputs = was.forward(self.inputs)
+        last = _trunk(was.body, now.body, self.blocks, np.zeros((0, 1)), was.output)
+        halves = np.split(last, last.shape[1] // self.old.heads.continuous, axis=1)  # SAC has spreads too
+        means, *spreads = [_pick(self.continuous, half) for half in halves]
+        moved = (self.stretch != 1) | (self.shift != 0)
+        if moved.any():
+            hidden = was.body.forward(self.inputs.senses, self.inputs.count, None)
+            hidden = np.column_stack([hidden, np.ones(len(hidden))]).astype(np.float64)
+            wanted = ((np.tanh(_pick(self.continuous, outputs)) - self.shift) / self.stretch).clip(-0.999, 0.999)
+            fitted = np.linalg.lstsq(hidden, np.arctanh(wanted[:, moved]), rcond=1e-4)[0]
+            if not was.body.layers.linears:  # it reads the features themselves, which may have changed too
+                fitted = _first_layer(was.body, now.body, self.blocks, np.zeros((0, 1)), fitted, hidden.mean(axis=0))
+            means[:, moved] = fitted
+        _fill(now.output, np.hstack([means, *spreads]))
+
+    def _scorers(self, was: Network, now: Network, gain: float) -> None:
+        for scorer, found in zip(now.scorers, self.scorers, strict=True):
+            if found >= 0:
+                before = was.scorers[found]
+                blocks = _places_by_name(before.trunk.blocks, scorer.trunk.blocks)
+                same = np.eye(before.trunk.extra, scorer.trunk.extra + 1)
+                _fill(scorer.output, gain * _trunk(before.trunk, scorer.trunk, blocks, same, before.output))
 
     def _bumps(self, was: Bumps, matrix: np.ndarray) -> np.ndarray:
         """Heights that draw the same curve over the same numbers of the game."""
@@ -127,43 +141,65 @@ class _Refit:
             heights.append(own @ np.linalg.lstsq(after, before)[0].T)
         return np.hstack(heights)
 
-    def _actor_layer(self, was: Network, outputs: np.ndarray, last: np.ndarray) -> np.ndarray:
-        """A changed Range lies beyond the tanh, so no rescaling of weights undoes it. They are fitted anew."""
-        halves = [
-            _pick(self.continuous, half) for half in np.split(last, last.shape[1] // self.old.heads.continuous, axis=1)
-        ]
-        moved = (self.stretch != 1) | (self.shift != 0)
-        if moved.any() and was.body.layers.linears:
-            hidden = was.body.forward(self.inputs.senses, self.inputs.count, None)
-            hidden = np.column_stack([hidden, np.ones(len(hidden))]).astype(np.float64)
-            wanted = ((np.tanh(_pick(self.continuous, outputs)) - self.shift) / self.stretch).clip(-0.999, 0.999)
-            halves[0][:, moved] = np.linalg.lstsq(hidden, np.arctanh(wanted[:, moved]), rcond=1e-4)[0]
-        return np.hstack(halves)
+
+def _part_places(old: Sequence[Part], new: Sequence[Part]) -> list[int]:
+    return list(places([part.name for part in old], [part.name for part in new]).tolist())
+
+
+def _block_places(
+    old_names: Sequence[object], old: list[Block], names: Sequence[object], new: list[Block]
+) -> list[int]:
+    """One that has become another kind is new."""
+    before = {(name, type(block)): place for place, (name, block) in enumerate(zip(old_names, old, strict=True))}
+    return [before.get((name, type(block)), -1) for name, block in zip(names, new, strict=True)]
+
+
+def _places_by_name(old: list[Block], new: list[Block]) -> list[int]:
+    return _block_places([block.name for block in old], old, [block.name for block in new], new)
+
+
+def _inherit_scales(old: list[Block], new: list[Block], found: list[int]) -> None:
+    for block, place in zip(new, found, strict=True):
+        if place >= 0:
+            block.inherit_scale(old[place])
 
 
 def _trunk(was: Trunk, now: Trunk, found: list[int], extra: np.ndarray, above: Linear) -> np.ndarray:
-    """Fill `now`, which `was` has just been run for. Returns the matrix of the layer above, as it should read it."""
-    first, *rest = [_matrix(layer) for layer in (*was.layers.linears, above)]
-    *blocks, extras, biases = np.split(first, np.cumsum([*was.sizes, was.extra]))
-    means = np.split([*was.layers.linears, above][0].inputs.mean(axis=0), np.cumsum(was.sizes))
+    """Fill `now`, which `was` has just been run for. Returns the matrix of the layer above, as it should read it.
+
+    extra: the matrix from the new extra inputs, and 1, to the old.
+    """
+    for block, encoder, place in zip(now.blocks, now.encoders, found, strict=True):
+        if place >= 0:
+            block.inherit(was.blocks[place], was.encoders[place], encoder)
+    first, *rest = *was.layers.linears, above
+    carried = _first_layer(was, now, found, extra, _matrix(first), first.inputs.mean(axis=0))
+    *matrices, last = carried, *map(_matrix, rest)
+    for layer, matrix in zip(now.layers.linears, matrices, strict=True):
+        _fill(layer, matrix)
+    return last
+
+
+def _first_layer(
+    was: Trunk, now: Trunk, found: list[int], extra: np.ndarray, matrix: np.ndarray, mean_inputs: np.ndarray
+) -> np.ndarray:
+    """The matrix that has the same effect on the new trunk's inputs."""
+    *blocks, extras, biases = np.split(matrix, np.cumsum([*was.sizes, was.extra]))
+    means = np.split(mean_inputs, np.cumsum(was.sizes))
     for place, weights in enumerate(blocks):
         if place not in found:  # a block that is gone counts as its mean
             biases = biases + means[place] @ weights
     rows = []
-    for block, encoder, size, place in zip(now.blocks, now.encoders, now.sizes, found, strict=True):
+    for block, size, place in zip(now.blocks, now.sizes, found, strict=True):
         if place < 0:
-            rows.append(np.zeros((size, first.shape[1])))
+            rows.append(np.zeros((size, matrix.shape[1])))
             continue
-        block.inherit(was.blocks[place], was.encoders[place], encoder)
         for frame in np.split(blocks[place], was.frames):
             carried, lost = block.carry(was.blocks[place], frame)
             rows.append(carried)
             biases = biases + lost
     carried = extra.T @ extras
-    *matrices, last = np.concatenate([*rows, carried[:-1], biases + carried[-1]]), *rest
-    for layer, matrix in zip(now.layers.linears, matrices, strict=True):
-        _fill(layer, matrix)
-    return np.asarray(last)
+    return np.concatenate([*rows, carried[:-1], biases + carried[-1]])
 
 
 def _matrix(layer: Linear) -> np.ndarray:
@@ -175,9 +211,9 @@ def _fill(layer: Linear, matrix: np.ndarray) -> None:
     layer.weights.value[:], layer.biases.value[:] = matrix[:-1], matrix[-1]
 
 
-def _pick(found: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+def _pick(found: list[int], matrix: np.ndarray) -> np.ndarray:
     """The columns at their old places, with zeros for -1."""
-    return np.pad(matrix, [(0, 0), (0, 1)]).take(found, axis=1)
+    return np.pad(matrix, [(0, 0), (0, 1)]).take(np.array(found, np.intp), axis=1)
 
 
 def _mixing(old: Heads, new: Heads) -> tuple[np.ndarray, list[int]]:
@@ -189,10 +225,22 @@ def _mixing(old: Heads, new: Heads) -> tuple[np.ndarray, list[int]]:
         start, was = before.pop(now.name, (0, None))
         found = [-1] * now.count if was is None else choice_places(was, now).tolist()
         kept = sorted({start + place for place in found if place >= 0})
-        for place in found:
-            rows = kept if place < 0 else [start + place]
-            matrix[rows, len(outputs)] = 1 / max(len(rows), 1)
+        for member, place in zip(now.members, found, strict=True):
+            if was is None or place < 0:
+                matrix[kept, len(outputs)] = 1 / max(len(kept), 1)
+            elif was.span and now.span and _lies_between(was, now, member):
+                steps = np.array(was.members)
+                nearness = 1 - abs(steps - member) / (steps[1] - steps[0])
+                matrix[start : start + was.count, len(outputs)] = nearness.clip(0)
+            else:
+                matrix[start + place, len(outputs)] = 1
             outputs.append(-1 if place < 0 else start + place)
     for start, was in before.values():  # a part that is gone counts as its mean choice
         matrix[start : start + was.count, 0] = old.share / was.count
     return matrix, outputs
+
+
+def _lies_between(was: Part, now: Part, step: float) -> bool:
+    """Whether another new step is nearer to this one's old step. Were both to take its value, either could be best."""
+    nearest = min(max(was.member(step), now.members[0]), now.members[-1])
+    return bool(now.member(nearest) != step)

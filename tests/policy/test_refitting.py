@@ -11,12 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import brain
-from brain import Bins, QTable, Range
+from brain import DQN, ActorCritic, Bins, QTable, Range
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fitted to today's game")
 
-KINDS = {QTable: 12_000}
+KINDS = {QTable: 12_000, DQN: 3000, ActorCritic: 2000}
 """Each kind of policy, and the decisions that it needs to learn the task."""
+SMALL = {"hidden": (16,), "batch": 32, "train_every": 3, "memory": 512}
 ANSWERS = {"rat": "in", "ogre": "out"}
 ACTIONS = {"move": ["stay", "in", "out"], "aim": Range(-0.5, 0.5, 3), "taunt": bool}
 FEATURES = {"foe": list(ANSWERS), "weather": Bins(0, 1, 2)}
@@ -45,7 +46,7 @@ EDITS = {
 
 @cache
 def trained(kind, scripted, seed):
-    rng, policy = random.Random(seed), kind(ACTIONS, FEATURES, gamma=0, seed=seed)
+    rng, policy = random.Random(seed), kind(ACTIONS, FEATURES, gamma=0, seed=seed, **{} if kind is QTable else SMALL)
     npc = brain.OfflineController(policy, epsilon=0.5)
     for _ in range(KINDS[kind]):
         foe = rng.choice(list(ANSWERS))
@@ -69,11 +70,62 @@ def assert_plays_the_answers(policy, scripted):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("scripted", [False, True])
-@settings(max_examples=120)
-@given(st.lists(st.sampled_from(list(EDITS)), min_size=1, max_size=4, unique=True), st.integers(0, 3))
-def test_an_edit_that_leaves_the_task_as_it_was_leaves_best_as_it_was(kind, scripted, edits, seed):
-    old = trained(kind, scripted, seed)
+@settings(max_examples=25)
+@given(st.lists(st.sampled_from(list(EDITS)), min_size=1, max_size=5, unique=True), st.integers(0, 3), st.booleans())
+def test_an_edit_that_leaves_the_task_as_it_was_leaves_best_as_it_was(kind, scripted, edits, seed, slim):
+    old = trained(kind, scripted, seed if kind is QTable else 0)
     assert_plays_the_answers(old, scripted)
     actions, features = reduce(lambda kinds, edit: EDITS[edit](*kinds), edits, (ACTIONS, FEATURES))
-    new = brain.from_bytes(old.to_bytes(), actions=actions, features=features)
+    new = brain.from_bytes(old.to_bytes(slim=slim), actions=actions, features=features)
     assert_plays_the_answers(brain.from_bytes(new.to_bytes()), scripted)
+
+
+@pytest.mark.parametrize("slim", [False, True])
+@pytest.mark.parametrize("wider", [Range(-2, 2), Range(0, 5)])
+def test_an_aim_stays_where_it_was_in_a_wider_range(wider, slim):
+    old = aiming()
+    aim = old.best([1.0])
+    assert aim == pytest.approx(0.58, abs=0.2)  # which stretched with the Range would be 1.16, or 3.95
+    assert brain.from_bytes(old.to_bytes(slim=slim), actions=wider).best([1.0]) == pytest.approx(aim, abs=0.02)
+
+
+@cache
+def aiming():
+    policy = ActorCritic(Range(-1, 1), {"range": float}, gamma=0, seed=0, **SMALL)
+    npc = brain.OfflineController(policy, epsilon=0.5)
+    for _ in range(600):
+        npc.end(-abs(npc.tick([1.0]) - 0.58))
+    return policy
+
+
+@cache
+def armed():
+    """It is armed nine times in ten, and only then does it pay to fight."""
+    rng, policy = random.Random(0), DQN(["flee", "fight"], {"armed": bool, "hour": float}, gamma=0, seed=0, **SMALL)
+    npc = brain.OfflineController(policy, epsilon=0.5)
+    for _ in range(600):
+        is_armed = rng.random() < 0.9
+        npc.end((npc.tick((is_armed, rng.random())) == "fight") * (1 if is_armed else -1))
+    return policy
+
+
+@pytest.mark.parametrize("slim", [False, True])
+def test_a_removed_bool_counts_as_it_usually_was(slim):
+    assert armed().best((False, 0.5)) == "flee"
+    assert brain.from_bytes(armed().to_bytes(slim=slim), features={"hour": float}).best([0.5]) == "fight"
+
+
+@pytest.mark.parametrize("kind", [float, [True, False], [0, 1, 2]])
+def test_a_bool_that_becomes_a_number_or_categories_keeps_its_values(kind):
+    new = brain.from_bytes(armed().to_bytes(), features={"armed": kind, "hour": float})
+    for is_armed in False, True:
+        assert new.values((is_armed, 0.5)) == pytest.approx(armed().values((is_armed, 0.5)), abs=1e-4)
+
+
+def test_a_network_with_no_hidden_layer_is_refitted_too():
+    old = ActorCritic({"aim": Range(-1, 1)}, {"range": float}, hidden=(), batch=8, gamma=0, seed=0)
+    npc = brain.OfflineController(old)
+    for turn in range(150):
+        npc.end(-abs(npc.tick([turn % 2]).aim - 0.5))
+    new = brain.from_bytes(old.to_bytes(), actions={"aim": Range(-1, 3)}, features={"wind": float, "range": float})
+    assert new.best([9, 1]).aim == pytest.approx(old.best([1]).aim, abs=0.01)

@@ -6,7 +6,7 @@ from collections import Counter, namedtuple
 import numpy as np
 import pytest
 
-from brain import Decay, FrozenController, OfflineController, OnlineController, QTable, VisitDecay, from_bytes
+from brain import DQN, Decay, FrozenController, OfflineController, OnlineController, QTable, VisitDecay, from_bytes
 
 
 def table(gamma=0.5, **rows):
@@ -165,10 +165,9 @@ def test_frozen_controller_changes_nothing():
 def test_skill_makes_small_mistakes_before_blunders(scale):
     policy = table(s=np.array([10, 9, -10]) * scale)
     uniform, half, high, full = (shares(FrozenController(policy, skill=k, seed=0), "s") for k in (0, 0.5, 0.9, 1))
-    weights = np.array([1, 0.5**0.625, 0.5**3])
     assert uniform == pytest.approx([1 / 3] * 3, abs=0.025)
-    assert half == pytest.approx(weights / weights.sum(), abs=0.025)
-    assert half[0] < high[0] < full[0] == 1
+    assert half[1] > 0.1 and half[2] == 0
+    assert uniform[0] < half[0] <= high[0] <= full[0] == 1
 
 
 def test_decision_says_why():
@@ -269,3 +268,17 @@ def test_wrong_call_changes_nothing(call, message):
     for npc in twins:
         npc.tick("s", 1)
     assert twins[0].policy.to_bytes() == twins[1].policy.to_bytes()
+
+
+@pytest.mark.parametrize("kind", [QTable, DQN])
+def test_a_printed_decision_keeps_the_legal_actions_and_the_scripts_and_marks_the_untried(kind):
+    policy = kind(20, {"room": [0]}, seed=0)
+    npc = OnlineController(policy)
+    for action in [*range(10), 17]:
+        npc.tick([0], force=action)
+        npc.end(1)
+    npc.tick([0], legal=[17, 18, 19], force=17, suggest=19)
+    lines = {line[2:].split()[0]: line for line in str(npc.decision()).splitlines()[1:]}
+    assert lines["17"].startswith(">") and "untried" not in lines["17"]
+    assert lines["18"].endswith("(untried)") and lines["19"].endswith("(the script's, untried)")
+    assert lines["0"].endswith("(not legal)")

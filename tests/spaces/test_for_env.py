@@ -113,3 +113,28 @@ def test_agent_says_whose_spaces(kind):
         kind.for_env(env, agent="hens")
     with pytest.raises(ValueError, match="PettingZoo"):
         kind.for_env(Room(), agent="hen")
+
+
+@pytest.mark.parametrize(
+    "space, kinds",
+    [
+        (spaces.Box(0, 255, (3, 4, 2), np.uint8), [brain.Grid((3, 4, 2))]),
+        (spaces.MultiBinary((1, 3)), [brain.Grid((1, 3), bool)]),
+        (spaces.Sequence(spaces.Box(0, 1, (2,))), [brain.Many({"state[0]": float, "state[1]": float})]),
+        (spaces.Sequence(spaces.Box(0, 1, (1, 2)), stack=True), [brain.Many({"state[0]": float, "state[1]": float})]),
+        (spaces.Sequence(spaces.Discrete(2)), [brain.Many({"state": range(2)})]),
+        (spaces.Sequence(spaces.Dict(at=spaces.Box(0, 1, (1,)))), [brain.Many({"at[0]": float})]),
+        (spaces.Tuple([spaces.Box(0, 1, (2,)), spaces.Box(0, 1, (2, 2))]), [float, float, brain.Grid((2, 2))]),
+        (
+            spaces.Dict(a=spaces.Dict(map=spaces.Box(0, 1, (2, 2))), foes=spaces.Sequence(spaces.Discrete(2))),
+            [brain.Grid((2, 2)), brain.Many({"state": range(2)})],
+        ),
+    ],
+)
+def test_a_network_takes_pictures_as_grids_and_sequences_as_lists(space, kinds):
+    space.seed(0)
+    env = Room(spaces.Discrete(2), space)
+    policy = DQN.for_env(env, hidden=(2,), seed=0)
+    assert list(policy.features.values()) == kinds
+    brain.train(OfflineController(policy), env, steps=20, seed=0)
+    assert {policy.best(space.sample()) for _ in range(20)} <= {0, 1}

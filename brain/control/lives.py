@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ..files.envelope import require
+from ..files.envelope import listed, require
 from ..policy.agent import REASONS
 from ..policy.base import Policy
 from ..policy.options import Options
@@ -67,21 +67,19 @@ def restoring(npc: Ticker, in_effect: Receipt, life: Record, receipts: list[Rece
     if own_stream:
         RandomStream(None).restore(life["random"])
     action, suggestion = [None if life[key] is None else actions.checked(life[key]) for key in ("action", "suggestion")]
-    offers = tuple([dict.fromkeys(keys) for keys in life["offers"]])
+    offers = tuple([dict.fromkeys(listed(keys, "keys")) for keys in listed(life["offers"], "offers")])
     terms = Terms(actions.checked_mask(life["legal"]), offers, action if life["forced"] else None, suggestion)
     if action is not None:
         require(len(offers) == len(actions.offered), "the choices on offer are missing")
-        require(
-            [actions.forbidden(terms, each) < 0 for each in (action, suggestion) if each is not None],
-            "an action is not legal",
-        )
+        named = [each for each in (action, suggestion) if each is not None]
+        require([actions.forbidden(terms, each) < 0 for each in named], "an action is not legal")
     time, earned = read_time(life, policy.interval), finite(life["earned"], "earned")
 
     agent = policy.make_agent(options, stream)
     agent.restore(life["agent"], action, terms)
     agent.why, agent.td_error = whole(life["why"], "why", 0, len(REASONS) - 1), float(life["td_error"])
     agent.following = bool(life["following"]) and action is not None
-    for is_in_effect, mark, side, heard in life["receipts"]:
+    for is_in_effect, mark, side, heard in listed(life["receipts"], "receipts"):
         mark = agent.unpack_mark(mark) if mark is not None and options.learns else None
         past = replace(in_effect, mark=mark, side=None if side is None else bool(side), heard=_text(heard))
         receipts.append(in_effect if is_in_effect else past)

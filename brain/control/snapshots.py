@@ -54,8 +54,11 @@ def opened(data: bytes, policy: Policy[A], of: str) -> Iterator[Record]:
 def decisions(record: Record, receipts: Sequence[list[Receipt]], policy: Policy[A]) -> list[Decision[A]]:
     """`receipts` has each owner's, in the order of its decisions."""
     queues = [own[::-1] for own in receipts]
-    owners = [whole(packed["owner"], "a decision's owner", 0, len(queues) - 1) for packed in record["decisions"]]
-    return [_unpack(packed, queues[at].pop(), policy) for packed, at in zip(record["decisions"], owners, strict=True)]
+    found = []
+    for packed in envelope.listed(record["decisions"], "decisions"):
+        owner = whole(packed["owner"], "a decision's owner", 0, len(queues) - 1)
+        found.append(_unpack(packed, queues[owner].pop(), policy))
+    return found
 
 
 def _keys(decisions: Sequence[Decision[A]], policy: Policy[A]) -> list[object]:
@@ -89,6 +92,8 @@ def _unpack(packed: Record, receipt: Receipt, policy: Policy[A]) -> Decision[A]:
     values = {checked(action): float(value) for action, value in packed["values"]}
     action, suggestion = checked(packed["action"]), packed.get("suggestion")
     envelope.require(action in values, "a decision has no value")
+    if features is not None:
+        envelope.require(tuple(features.labels(packed["senses"])) == packed["senses"], "a decision's senses do not fit")
     return Decision(
         state=str(packed["state"]),
         senses={} if features is None else features.senses(packed["senses"]),
@@ -96,9 +101,9 @@ def _unpack(packed: Record, receipt: Receipt, policy: Policy[A]) -> Decision[A]:
         why=str(packed["why"]),
         values=values,
         visits=dict(zip(values, map(int, packed["visits"]), strict=True)) if packed["visits"] else None,
-        legal=tuple(map(checked, packed["legal"])),
+        legal=tuple(map(checked, envelope.listed(packed["legal"], "legal"))),
         td_error=None if packed["td_error"] is None else float(packed["td_error"]),
         receipt=receipt,
         suggestion=None if suggestion is None else checked(suggestion),
-        untried=tuple(map(checked, packed.get("untried", ()))),
+        untried=tuple(map(checked, envelope.listed(packed.get("untried", ()), "untried"))),
     )

@@ -40,7 +40,7 @@ def upgraded(old: Record, layout: Layout) -> Record:
     steps = [] if training is None else _steps(training, layout, gamma, whole(given["memory"], "memory", 1))
     added = missed + (0 if training is None else whole(training["added"], "added"))
     if training is not None:
-        memories = {"memory": pack_steps(steps), "archive": pack_steps([]), "archived": 0}
+        memories = {"memory": pack_steps(steps), "archive": pack_steps([]), "archived": 0, "change": (0, 0, 0)}
         training = training | memories | {"measure_at": missed + whole(training["measure_at"], "measure_at")}
     return old | {
         "settings": settings,
@@ -102,7 +102,8 @@ def _scale(old: Record, layout: Layout, steps: list[Step]) -> Record:
     row = layout.senses.row
     mean, variance = array(old["moments"], "<f8", 2, row.width)
     require([within(mean, -1e16, 1e16), within(variance, 0, 1e32)], "a scale is out of range")
-    numeric, spread = row.scale.numeric, np.where(variance > 1e-30, np.sqrt(variance), np.maximum(np.abs(mean), 1))
+    numeric = row.scale.numeric
+    spread: np.ndarray = np.where(variance > 1e-30, np.sqrt(variance), np.maximum(np.abs(mean), 1))
     columns = [mean * numeric, np.where(numeric, 0.5 / spread, 1), (variance > 0) | ~numeric, mean * ~numeric]
     return {"columns": raw(columns, "<f8"), "clipped": True}
 
@@ -128,11 +129,7 @@ def _steps(training: Record, layout: Layout, gamma: float, capacity: int) -> lis
     records, added = np.frombuffer(training["replay"], _fields(layout)), whole(training["added"], "added")
     require(len(records) == min(added, capacity), "its memory is torn")
     require([within(records["states"], -1e16, 1e16), within(records["discount"], 0, 1)], "its memory is out of range")
-    starts, dtype, everything = (
-        np.array(layout.heads.starts, int),
-        layout.senses.row.dtype,
-        layout.heads.actions.everything,
-    )
+    starts, dtype = np.array(layout.heads.starts, int), layout.senses.row.dtype
     steps = []
     for number in range(added - len(records), added):
         record = records[number % capacity]
@@ -142,11 +139,10 @@ def _steps(training: Record, layout: Layout, gamma: float, capacity: int) -> lis
         intervals = float(np.log(discount) / np.log(gamma)) if discount and 0 < gamma < 1 else 1.0
         choice = (*(record["chosen"] - starts).tolist(), *record["amounts"].tolist())
         suggestion = (*(record["suggested_chosen"] - starts).tolist(), *record["suggested_amounts"].tolist())
-        step = Step(
-            Observation((state,), everything, ()), choice, float(record["reward"]), abs(round(intervals, 5)), reached,
-            suggestion if record["suggested"] else None, False, 0.0, 0 if successor < 0 else (successor - number) % capacity,
-        )  # fmt: skip
-        steps.append(step)
+        seen, reward = Observation((state,), layout.heads.actions.everything, ()), float(record["reward"])
+        script = suggestion if record["suggested"] else None
+        later = 0 if successor < 0 else (successor - number) % capacity
+        steps.append(Step(seen, choice, reward, abs(round(intervals, 5)), reached, script, False, 0.0, later))
     return steps
 
 

@@ -160,14 +160,9 @@ class NeuralPolicy(Policy[A]):
 
     @classmethod
     def _make(
-        cls,
-        actions: object,
-        features: Kinds | None,
-        gamma: float,
-        interval: float,
-        seed: int | None,
+        cls, actions: object, features: Kinds | None, gamma: float | None, interval: float, seed: int | None,
         settings: Settings,
-    ) -> Self:
+    ) -> Self:  # fmt: skip
         policy = cls.__new__(cls)
         NeuralPolicy.__init__(policy, actions, features, gamma, interval, seed, settings)
         return policy
@@ -179,7 +174,7 @@ class NeuralPolicy(Policy[A]):
             features = unpack_features(packed["features"], one_bin_is_float=True)
         if is_old:
             packed = old_formats.upgraded(packed, Layout(Features(features), space, 0))
-        settings = Settings(**packed["settings"])
+        settings = record.unpack_settings(packed)
         record.check_shapes(packed, Layout(Features(features), space, settings.history), settings)
         policy = cls._make(actions, features, fraction(packed["gamma"], "gamma"), packed["interval"], None, settings)
         record.unpack_network(policy.schooling, packed)

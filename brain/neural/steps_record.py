@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..files.envelope import array, raw, require, within
+from ..files.envelope import array, listed, raw, require, within
 from ..support.checks import Record
 from .experience import Observation, Step
+from .heads import Choice, Heads
 from .layout import Layout
 
 # The columns of `numbers`; a step's choice and its suggestion follow.
@@ -48,58 +49,48 @@ def unpack_steps(record: Record, layout: Layout) -> list[Step]:
     """What is read is checked: it may be a stranger's."""
     heads, states = layout.heads, _unpack_states(record, layout)
     layout.check(states)
-    size = len(heads.parts)
-    numbers = array(record["numbers"], "<f8", -1, _CHOICE + 2 * size)
-    choices = numbers[:, _CHOICE:].reshape(-1, 2, size)
-    sound = [
-        within(numbers[:, _STATE], 0, len(states) - 1),
-        within(numbers[:, _NEXT_STATE], -1, len(states) - 1),
-        within(numbers[:, [_SUCCESSOR, _INTERVALS]], 0, 2**53),
-        within(numbers, -1e250, 1e250),
-        within(choices[..., heads.count :], -1.001, 1.001),
-    ]
-    require(sound, "its memory has a number out of range")
-    places = numbers[:, : _SUGGESTED + 1].astype(np.int64)
-    fixed = [part.count for part in heads.parts[: heads.fixed]]
-    counts = np.array([fixed + [len(offer) for offer in state.offers] for state in states]).reshape(
-        len(states), heads.count
-    )
-    positions = choices[..., : heads.count]
-    require((positions >= 0) & (positions < counts[places[:, _STATE], None]), "its memory has an action out of range")
+    numbers = array(record["numbers"], "<f8", -1, _CHOICE + 2 * len(heads.parts))
+    _check_numbers(numbers, heads, states)
+    places = numbers[:, :_REWARD].astype(np.int64).tolist()
+    amounts = numbers[:, _REWARD:_CHOICE].tolist()
+    choices, suggestions = (_choices(half, heads) for half in np.split(numbers[:, _CHOICE:], 2, axis=1))
 
-    steps, reached = [], [*states, None]
-    rows = (
-        places.tolist(),
-        numbers[:, _REWARD:_CHOICE].tolist(),
-        positions.astype(int).tolist(),
-        choices[..., heads.count :].tolist(),
-    )
-    for (state, after, successor, explored, suggested), (reward, intervals, value), own, rest in zip(
-        *rows, strict=True
-    ):
-        suggestion = (*own[1], *rest[1]) if suggested else None
-        steps.append(
-            Step(
-                states[state],
-                (*own[0], *rest[0]),
-                reward,
-                intervals,
-                reached[after],
-                suggestion,
-                explored != 0,
-                value,
-                successor,
-            )
-        )
+    steps = []
+    for at, (state, after, successor, explored, suggested) in enumerate(places):
+        reward, intervals, value = amounts[at]
+        reached, suggestion = None if after < 0 else states[after], suggestions[at] if suggested else None
+        step = Step(states[state], choices[at], reward, intervals, reached, suggestion, explored != 0, value, successor)
+        steps.append(step)
     return steps
 
 
+def _choices(numbers: np.ndarray, heads: Heads) -> list[Choice]:
+    positions, continuous = numbers[:, : heads.count].astype(int).tolist(), numbers[:, heads.count :].tolist()
+    return [(*own, *rest) for own, rest in zip(positions, continuous, strict=True)]
+
+
+def _check_numbers(numbers: np.ndarray, heads: Heads, states: list[Observation]) -> None:
+    choices = numbers[:, _CHOICE:].reshape(-1, 2, len(heads.parts))
+    sound = [
+        within(numbers, -1e250, 1e250),
+        within(numbers[:, _STATE], 0, len(states) - 1),
+        within(numbers[:, _NEXT_STATE], -1, len(states) - 1),
+        within(numbers[:, _SUCCESSOR], 0, 2**53),
+        within(numbers[:, [_EXPLORED, _SUGGESTED]], 0, 1),
+        within(numbers[:, _INTERVALS], 0, 1e250),
+        within(choices[..., heads.count :], -1.001, 1.001),
+    ]
+    require(sound, "its memory has a number out of range")
+    fixed = [part.count for part in heads.parts[: heads.fixed]]
+    counts = np.array([fixed + [len(offer) for offer in state.offers] for state in states])
+    limits = counts.reshape(len(states), 1, heads.count)[numbers[:, _STATE].astype(np.intp)]
+    positions = choices[..., : heads.count]
+    require((positions >= 0) & (positions < limits), "its memory has an action out of range")
+
+
 def _unpack_states(record: Record, layout: Layout) -> list[Observation]:
-    pieces, runs, everything = (
-        record["pieces"],
-        array(record["states"], "<i4", -1).tolist(),
-        layout.heads.actions.everything,
-    )
+    pieces, runs = listed(record["pieces"], "pieces"), array(record["states"], "<i4", -1).tolist()
+    everything = layout.heads.actions.everything
     require(set(map(type, pieces)) <= {bytes} and min(runs, default=0) >= 0, "its memory has a state out of range")
     states, at, size = [], 0, 1 + len(layout.blocks) * layout.frames
     while at < len(runs):

@@ -91,4 +91,4 @@ def _unpack_kind(packed: Record) -> Any:
         whole(len(packed["cuts"]), "the number of cuts", 0, MAX_LEVELS - 1)
         low, *cuts, high = (number(x, "a cut") for x in (packed["low"], *packed["cuts"], packed["high"]))
         return Bins.between(low, cuts, high)
-    return packed.get("categories", bool)
+    return distinct(packed["categories"], "categories", MAX_LEVELS) if "categories" in packed else bool

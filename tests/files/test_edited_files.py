@@ -5,7 +5,7 @@ import random
 import struct
 import tracemalloc
 import zlib
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import brain
-from brain import Bins, PolicyFileError, QTable, Range
+from brain import ActorCritic, Bins, Crowd, Grid, Many, OneOf, PolicyFileError, QTable, Range, Vector
 from brain.files import envelope
 
+KEPT = Path(__file__).parent
 MEMORY = 10_000_000  # bytes; the files have a few thousand
 GONE = object()
 NUMBERS = [0, -1, 1, 2, 65_536, 2**53, 2**62, -(2**63), 0.5, 5e-324, 1e250, -1e308, math.inf, -math.inf, math.nan]
@@ -58,11 +59,106 @@ def table_with_parts():
     return play(policy, [(1, "rat", True), (8, "ogre", False)], 4).to_bytes()
 
 
-FILES = {
+def example(features):
+    """A state for whatever features an edited file turns out to have."""
+
+    def value(feature):
+        kind = feature.kind
+        if isinstance(kind, Grid):
+            return np.full(kind.shape, kind.tile.members[-1]).tolist()
+        if isinstance(kind, Many):
+            return [example(kind.each)]
+        return [1.0] * kind.length if isinstance(kind, Vector) else feature.members[0]
+
+    return {feature.name: value(feature) for feature in features.each}
+
+
+def situation(policy):
+    offered = [part for part in policy.core.actions.parts if part.offered]
+    legal = {part.name: dict.fromkeys(["ace", "two"], example(part.kind.each)) for part in offered}
+    return example(policy.core.features), legal or None
+
+
+def play_network(crowd, episodes):
+    """With a script, late rewards and endings. Returns a decision that is over, and the one in effect."""
+    policy, (state, legal) = crowd.policy, situation(crowd.policy)
+    for _ in range(episodes):
+        crowd.end([0], 1)
+        crowd.tick([state], legal=legal, suggest=[policy.best(state, legal)])
+        shot = crowd[0].decision()
+        crowd.tick([state], 0.5, dt=policy.interval, legal=legal, decide=True)
+        crowd[0].reward(1, to=shot)
+    return shot, crowd[0].decision()
+
+
+@cache
+def network_and_snapshot():
+    actions = {"card": OneOf({"power": float}), "aim": Range(0, 1, 2), "fire": bool}
+    features = {"rays": Vector(2), "map": Grid((1, 1), ".#"), "foes": Many({"near": bool})}
+    crowd = Crowd(ActorCritic(actions, features, hidden=(2,), batch=2, memory=64, history=1, seed=0), 1)
+    shots = play_network(crowd, 35)
+    return crowd.policy.to_bytes(), crowd.snapshot(*shots)
+
+
+@cache
+def table_and_snapshot():
+    npc = brain.OnlineController(brain.from_bytes(table_with_parts()), traces=0.5)
+    npc.tick((1, "rat", True), dt=0.1, suggest=("in", 0, True))
+    shot = npc.decision()
+    npc.tick((8, "rat", True), dt=0.3, legal={"move": ["out"]})
+    return npc.policy.to_bytes(), npc.snapshot(shot)
+
+
+def use_network(policy):
+    play_network(Crowd(policy, 1, skill=0.9), 1)
+    brain.from_bytes(policy.to_bytes())
+
+
+@cache
+def crowds_policy():
+    return brain.from_bytes(network_and_snapshot()[0])
+
+
+def restore_crowd(data):
+    crowd = Crowd(crowds_policy(), 0)
+    return crowd, crowd.restore(data)
+
+
+def restore_npc(data):
+    npc = brain.OnlineController(brain.from_bytes(table_and_snapshot()[0]), traces=0.5)
+    return npc, npc.restore(data)
+
+
+def use_crowd(restored):
+    crowd, shots = restored
+    for npc in crowd:
+        use_npc((npc, shots))
+
+
+def use_npc(restored):
+    """It decides again within two intervals."""
+    npc, shots = restored
+    state, legal = situation(npc.policy)
+    str(npc.decision())
+    for shot in shots:
+        npc.reward(1, to=shot)
+    assert any([npc.tick(state, 1, dt=0.2, legal=legal) is not None and npc.decided for _ in range(2)])
+    npc.snapshot()
+
+
+TABLES = {
     "plain table": (plain_table, brain.from_bytes, use_table),
     "table with parts": (table_with_parts, brain.from_bytes, use_table),
-    "table of 0.1": ((Path(__file__).parent / "format-1/late.brain").read_bytes, brain.from_bytes, use_table),
+    "table of 0.1": ((KEPT / "format-1/late.brain").read_bytes, brain.from_bytes, use_table),
 }
+OTHERS = {
+    "network": (lambda: network_and_snapshot()[0], brain.from_bytes, use_network),
+    "network of format 1": ((KEPT / "format-1/dqn-full.brain").read_bytes, brain.from_bytes, use_network),
+    "network of format 2": ((KEPT / "format-2/networks/sac-scripted.brain").read_bytes, brain.from_bytes, use_network),
+    "snapshot of a crowd": (lambda: network_and_snapshot()[1], restore_crowd, use_crowd),
+    "snapshot of a table's NPC": (lambda: table_and_snapshot()[1], restore_npc, use_npc),
+}
+FILES = TABLES | OTHERS
 """For each kind of file: how to make one, how to open it, and a use of what was opened that must go well."""
 
 
@@ -105,7 +201,7 @@ def check(kind, path, new):
     return True
 
 
-@pytest.mark.parametrize("kind", FILES)
+@pytest.mark.parametrize("kind", TABLES)
 @settings(max_examples=150)
 @given(st.data())
 def test_any_field_of_any_type_is_refused_or_harmless(kind, data):
@@ -113,14 +209,49 @@ def test_any_field_of_any_type_is_refused_or_harmless(kind, data):
     check(kind, path, data.draw(ANYTHING | st.just(GONE) if path else ANYTHING))
 
 
-@pytest.mark.parametrize("kind", FILES)
+@pytest.mark.parametrize("kind", OTHERS)
+@settings(max_examples=25)
+@given(st.data())
+def test_any_field_of_a_network_or_a_snapshot_is_refused_or_harmless(kind, data):
+    """Each try takes longer than a table's, so there are fewer."""
+    path, old = data.draw(st.sampled_from(list(fields(record_of(kind)))[1:]))
+    if isinstance(old, bytes) and old:
+        at = data.draw(st.integers(0, len(old) - 1))
+        check(kind, path, old[:at] + data.draw(st.sampled_from([b"\0", b"\2", b"\x7f", b"\xff"])) + old[at + 1 :])
+    else:
+        check(kind, path, data.draw(st.sampled_from([*NUMBERS, GONE]) | ANYTHING))
+
+
+@pytest.mark.parametrize(
+    "kind, path, new",
+    [
+        ("network", ("steps",), 2**62),
+        ("network", ("networks", "critic", "steps"), 2**62),
+        ("network", ("rewards", "count"), 2**62),
+        ("network", ("rewards", "horizon"), 5e-324),
+        ("network", ("features",), [{"name": str(at), "grid": (256, 256, 16), "cell": {}} for at in range(99)]),
+        ("network", ("features",), reduce(lambda inner, _: [{"name": "a", "many": inner}], range(200), [])),
+        ("network of format 2", ("training", "replay"), 2**31),
+        ("snapshot of a crowd", ("lives", 1, "waited"), -math.inf),
+        ("snapshot of a crowd", ("lives", 1, "waited"), -1e99),
+        ("snapshot of a table's NPC", ("lives", 0, "waited"), -math.inf),
+    ],
+)
+def test_an_edit_that_once_did_harm_does_none(kind, path, new):
+    check(kind, path, new)
+
+
+@pytest.mark.parametrize("kind", [*TABLES, "network", "snapshot of a crowd"])
 def test_a_number_or_text_in_place_of_a_list_a_map_or_an_array_is_refused(kind):
+    accepted = []
     for path, old in fields(record_of(kind)):
         if isinstance(old, (tuple, dict, bytes)) and path[:-1] != ("states",):  # a state may be anything
-            assert not any(check(kind, path, new) for new in (len(old), 2**31, "", "ab")), path
+            tried = (len(old), 2**31, "", "ab") if kind in TABLES else (2**31, "")
+            accepted += [(path, new) for new in tried if check(kind, path, new)]
+    assert not accepted
 
 
-@pytest.mark.parametrize("kind", FILES)
+@pytest.mark.parametrize("kind", TABLES)
 def test_any_number_in_place_of_another_is_refused_or_harmless(kind):
     for path, old in fields(record_of(kind)):
         if isinstance(old, (int, float)):
@@ -128,7 +259,7 @@ def test_any_number_in_place_of_another_is_refused_or_harmless(kind):
                 check(kind, path, new)
 
 
-@pytest.mark.parametrize("kind", FILES)
+@pytest.mark.parametrize("kind", TABLES)
 @settings(max_examples=150)
 @given(st.data(), st.sampled_from(NUMBERS))
 def test_any_number_in_an_array_is_refused_or_harmless(kind, data, number):

@@ -133,3 +133,13 @@ def test_enums_fit_the_plain_values_that_they_equal():
     policy.assign("s", [1, 2])
     assert brain.from_bytes(policy.to_bytes(), actions=action).best("s") is action.FLEE
     assert brain.from_bytes(QTable(Move).to_bytes()).best("s", legal=[Move.RIGHT]) == "RIGHT"
+
+
+def test_a_network_remembers_when_its_game_changed():
+    policy = brain.DQN(2, 1, hidden=(2,))
+    npc, memory = brain.OnlineController(policy), policy.schooling.memory
+    for _ in range(9):
+        npc.tick([0], 1)
+    memory.changed_at, memory.doubted_at, memory.disappointment = 3, 5, 1.5
+    loaded = brain.from_bytes(policy.to_bytes()).schooling.memory
+    assert (loaded.changed_at, loaded.doubted_at, loaded.disappointment) == (3, 5, 1.5)

@@ -44,7 +44,8 @@ def named_features(old: Features | None, new: Features | None) -> dict[str, obje
     kinds = {}
     for name, was in zip(names, old.each, strict=True):
         now = today.get(name, was)
-        kinds[name] = now.kind if _stand_for(was.members, now.members) else was.kind
+        has_categories = not (now.shaped or now.flag)
+        kinds[name] = now.kind if has_categories and _stand_for(was.members, now.members) else was.kind
     return kinds
 
 

@@ -90,3 +90,9 @@ def test_naming_goes_with_other_changes():
     old.assign("s", [1, 2, 5])
     with pytest.warns(UserWarning, match="game: added part 'fire'$"):
         assert brain.from_bytes(old.to_bytes(), actions={"fire": bool, "move": MOVES}).best("s").move == "right"
+
+
+@pytest.mark.parametrize("numbers, kind", [([1], brain.Vector(3)), ([2, 3], bool)])
+def test_numbered_categories_are_named_only_by_other_categories(numbers, kind):
+    with pytest.warns(UserWarning, match="changed 'it'"):
+        brain.from_bytes(brain.DQN(2, {"it": numbers}).to_bytes(), features={"it": kind})

@@ -54,6 +54,10 @@ def stored(actions: Actions, action: Action) -> Plain:
     return None if action is None else actions.labels(action)
 
 
+def unstored(actions: Actions, labels: Plain) -> Action:
+    return None if labels is None else actions.from_labels(labels)
+
+
 def restoring(npc: Ticker, in_effect: Receipt, life: Record, receipts: list[Receipt]) -> Commit:
     """Check a packed life, and add its receipts to the list. `in_effect` is a blank receipt of the NPC's."""
     policy: Policy[Action] = in_effect.policy
@@ -66,7 +70,7 @@ def restoring(npc: Ticker, in_effect: Receipt, life: Record, receipts: list[Rece
     own_stream = life["random"] is not None and not options.learns
     if own_stream:
         RandomStream(None).restore(life["random"])
-    action, suggestion = [None if life[key] is None else actions.checked(life[key]) for key in ("action", "suggestion")]
+    action, suggestion = unstored(actions, life["action"]), unstored(actions, life["suggestion"])
     offers = tuple([dict.fromkeys(listed(keys, "keys")) for keys in listed(life["offers"], "offers")])
     terms = Terms(actions.checked_mask(life["legal"]), offers, action if life["forced"] else None, suggestion)
     if action is not None:

@@ -88,7 +88,7 @@ def _pack(decision: Decision[A], policy: Policy[A]) -> Record:
 
 
 def _unpack(packed: Record, receipt: Receipt, policy: Policy[A]) -> Decision[A]:
-    checked, features = policy.core.actions.checked, policy.core.features
+    checked, features = policy.core.actions.from_labels, policy.core.features
     values = {checked(action): float(value) for action, value in packed["values"]}
     action, suggestion = checked(packed["action"]), packed.get("suggestion")
     envelope.require(action in values, "a decision has no value")

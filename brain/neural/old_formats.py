@@ -100,10 +100,11 @@ def _copies(network: Record, sizes: tuple[int, ...], copies: int) -> list[Record
 
 def _scale(old: Record, layout: Layout, steps: list[Step]) -> Record:
     row = layout.senses.row
-    mean, variance = array(old["moments"], "<f8", 2, row.width)
+    moments = array(old["moments"], "<f8", 2, row.width)
+    mean, variance = moments[:1].ravel(), moments[1:].ravel()
     require([within(mean, -1e16, 1e16), within(variance, 0, 1e32)], "a scale is out of range")
     numeric = row.scale.numeric
-    spread: np.ndarray = np.where(variance > 1e-30, np.sqrt(variance), np.maximum(np.abs(mean), 1))
+    spread = np.where(variance > 1e-30, np.sqrt(variance), np.maximum(np.abs(mean), 1))
     columns = [mean * numeric, np.where(numeric, 0.5 / spread, 1), (variance > 0) | ~numeric, mean * ~numeric]
     return {"columns": raw(columns, "<f8"), "clipped": True}
 

@@ -18,6 +18,7 @@ from ..policy.transition import Experience
 from ..spaces.actions import Action, Actions, ActionsGiven, Terms
 from ..spaces.environments import Env, required_spaces
 from ..spaces.features import Features, Kinds
+from ..spaces.parts import Offer
 from ..spaces.record import unpack_features
 from ..support.checks import MAX_INPUTS, Record, finite, fraction, show, whole
 from ..support.random_stream import RandomStream
@@ -142,7 +143,7 @@ class NeuralPolicy(Policy[A]):
     def best_logged(self, state: object, mask: bytes) -> Action:
         """`best` for a state as a log holds it, where the key of a choice on offer is its position."""
         read, reader = read_transcript(self.model.layout, state), NetworkAgent(self.schooling, READER, RandomStream(0))
-        offers = tuple([dict.fromkeys(range(len(offer))) for offer in read.offers])
+        offers: tuple[Offer, ...] = tuple([dict.fromkeys(range(len(offer))) for offer in read.offers])
         return reader.decide_on(Observation(read.pieces, mask, read.offers), Terms(mask, offers, None, None))
 
     def _observe(self, state: object, terms: Terms) -> Observation:

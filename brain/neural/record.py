@@ -80,7 +80,7 @@ def unpack_network(schooling: Schooling, record: Record) -> None:
     if model.actor is not None:
         model.actor.temperature = fraction(record["temperature"], "temperature")
     schooling.chooses_gamma = bool(record["chooses_gamma"])
-    schooling.saved_losses = checked_losses(listed(record["losses"], "losses"))
+    schooling.saved_losses = checked_losses(list(listed(record["losses"], "losses")))
     learner.steps = counter(record["steps"], "steps")
     memory.added = memory.oldest = memory.offset = whole(record["added"], "added", 0, 2**53)
     schooling.measure_at = memory.added + WARM_UP

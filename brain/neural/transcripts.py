@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..spaces.states import Plain, label
+from ..spaces.states import Plain
 from ..support.checks import Record
 from .experience import Observation
 from .heads import Choice
@@ -27,8 +27,8 @@ def transcript(layout: Layout, observation: Observation) -> Record:
     return state
 
 
-def _done(layout: Layout, pieces: Pieces) -> list[Plain]:
-    """A value for each part. A choice that was on offer stands as its description."""
+def _done(layout: Layout, pieces: Pieces) -> Plain:
+    """The action. A choice that was on offer stands as its description."""
     heads = layout.heads
     _, *values = layout.done.decode(pieces).values()
     positions = [part.index(value) for part, value in zip(heads.parts[: heads.fixed], values, strict=False)]
@@ -37,7 +37,7 @@ def _done(layout: Layout, pieces: Pieces) -> list[Plain]:
     for senses in layout.described:
         descriptions.append((senses.labels(rest),))
         rest = rest[len(senses.blocks) :]
-    return [label(own) for own in heads.actions.split(heads.decode(choice, tuple(descriptions)))]
+    return heads.actions.labels(heads.decode(choice, tuple(descriptions)))
 
 
 def read_transcript(layout: Layout, state: Plain) -> Observation:
@@ -56,13 +56,14 @@ def read_transcript(layout: Layout, state: Plain) -> Observation:
     )
 
 
-def _read_done(layout: Layout, pieces: Pieces, values: list[Plain]) -> tuple[Observation, Choice]:
+def _read_done(layout: Layout, pieces: Pieces, labels: Plain) -> tuple[Observation, Choice]:
     """As a decision at which only what was chosen was on offer."""
     actions = layout.heads.actions
-    own = [part.from_label(value) for part, value in zip(actions.parts, values, strict=True)]
+    action = actions.from_labels(labels)
+    own = actions.split(action)
     offers = layout.read_offers([{0: own[place]} for place in actions.offered])
     keys = tuple([(own[place],) for place in actions.offered])
-    return Observation(pieces, actions.everything, offers), layout.heads.encode(actions.join(own), keys)
+    return Observation(pieces, actions.everything, offers), layout.heads.encode(action, keys)
 
 
 def _entry(state: Plain, key: str, noun: str) -> Plain:

@@ -83,6 +83,14 @@ class Actions:
             return action if self.offered else label(action)
         return tuple([own if part.offered else label(own) for part, own in zip(self.parts, action, strict=True)])
 
+    def from_labels(self, labels: Plain) -> Action:
+        """`checked`, for an action as files hold it."""
+        if not self.named:
+            return self.first.from_label(labels)
+        if not isinstance(labels, (tuple, list)) or len(labels) != len(self.parts):
+            raise ValueError(f"an action needs a value for each part of {show(self.names)}, got {show(labels)}")
+        return self.join([part.from_label(own) for part, own in zip(self.parts, labels, strict=True)])
+
     def words(self, action: Action) -> str:
         return ", ".join(self.part_words(action))
 

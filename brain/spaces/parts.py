@@ -86,7 +86,7 @@ class Part:
         return self.amount(choice) if self.smooth else self.members[self.index(choice)]
 
     def from_label(self, value: Plain) -> Plain:
-        """`member`, for a log, which holds an enum member by name and a tuple as a list."""
+        """`member`, for a file or a log, which holds an enum member by name and a tuple as a list."""
         if self.offered:
             return value
         if isinstance(value, str):

@@ -282,3 +282,15 @@ def test_a_printed_decision_keeps_the_legal_actions_and_the_scripts_and_marks_th
     assert lines["17"].startswith(">") and "untried" not in lines["17"]
     assert lines["18"].endswith("(untried)") and lines["19"].endswith("(the script's, untried)")
     assert lines["0"].endswith("(not legal)")
+
+
+@pytest.mark.parametrize("kind", [QTable, DQN])
+@pytest.mark.parametrize("parts", [False, True])
+def test_a_snapshot_and_a_copy_give_enum_members_back(kind, parts):
+    move = enum.Enum("Move", "WAIT GO")
+    npc = OnlineController(kind({"move": move} if parts else move, {"room": [0]}))
+    action = npc.tick([0], suggest=(move.GO,) if parts else move.GO, force=(move.WAIT,) if parts else move.WAIT)
+    twin = OnlineController(npc.policy)
+    [shot] = twin.restore(npc.snapshot(npc.decision()))
+    assert shot == npc.decision()
+    assert twin.decision().action == copy.copy(npc).decision().action == action

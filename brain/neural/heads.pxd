@@ -14,5 +14,7 @@ cdef class Heads:
     cpdef list masks(self, bytes legal)
     @cython.locals(head=Py_ssize_t, part=Part, low=double, high=double)
     cpdef tuple encode(self, action, tuple keys)
-    @cython.locals(head=Py_ssize_t, part=Part, low=double, high=double, values=list)
+    @cython.locals(head=Py_ssize_t, values=list)
     cpdef decode(self, tuple choice, tuple keys)
+    @cython.locals(part=Part, low=double, high=double)
+    cpdef value_of(self, Py_ssize_t head, own)

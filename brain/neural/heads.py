@@ -12,6 +12,7 @@ from itertools import accumulate
 from typing import Any
 
 from ..spaces.actions import Action, Actions
+from ..spaces.states import Plain
 from ..support.checks import number, whole
 
 Choice = tuple[Any, ...]
@@ -74,16 +75,19 @@ class Heads:
     def decode(self, choice: Choice, keys: Keys) -> Action:
         values: list[object] = [None] * len(choice)
         for head in range(len(choice)):
-            part = self.parts[head]
-            if head < self.fixed:
-                value = part.members[choice[head]]
-            elif head < self.count:
-                value = keys[head - self.fixed][choice[head]]
+            if self.fixed <= head < self.count:
+                values[self.places[head]] = keys[head - self.fixed][choice[head]]
             else:
-                low, high = part.members[0], part.members[part.count - 1]
-                value = min(high, max(low, low + (high - low) * (choice[head] + 1) / 2))
-            values[self.places[head]] = value
+                values[self.places[head]] = self.value_of(head, choice[head])
         return self.actions.join(values)
+
+    def value_of(self, head: int, own: Any) -> Plain:
+        """The game's own value for an entry of a choice, unless that is one on offer."""
+        part = self.parts[head]
+        if head < self.fixed:
+            return part.members[own]
+        low, high = part.members[0], part.members[part.count - 1]
+        return min(high, max(low, low + (high - low) * (own + 1) / 2))
 
     def checked(self, choice: Sequence[object], offers: Sequence[Sequence[object]]) -> Choice:
         """For one from a snapshot."""

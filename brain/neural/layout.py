@@ -88,9 +88,9 @@ class Layout:
         if last is None:
             return frame * self.frames
         heads, values = self.heads, [True]
-        for part, own in zip(heads.parts, choice, strict=True):
+        for head, part in enumerate(heads.parts):
             if not part.offered:
-                values.append(own if part.smooth else part.members[own])
+                values.append(heads.value_of(head, choice[head]))
         done = self.done.read(tuple(values))
         for offer, position in zip(last.offers, choice[heads.fixed :], strict=False):
             done += offer[position]
@@ -136,11 +136,12 @@ class Layout:
         return np.concatenate([np.ones((len(masks), 1), bool), fixed, *offered], axis=1)
 
     def pieces_by_block(self, observations: Sequence[Observation], frames: int) -> dict[Block, list[bytes]]:
-        """Those of the newest frames, and of the choices on offer."""
+        """Those of the newest frames that are filled in, and of the choices on offer."""
         found: dict[Block, list[bytes]] = {block: [] for block in self.every_block()}
         step = len(self.blocks)
         for at, block in enumerate(self.blocks):
-            found[block] += [piece for each in observations for piece in each.pieces[at : frames * step : step]]
+            first = at if at < len(self.senses.blocks) else step + at
+            found[block] += [piece for each in observations for piece in each.pieces[first::step][:frames]]
         for part, senses in enumerate(self.described):
             for at, block in enumerate(senses.blocks):
                 found[block] += [pieces[at] for each in observations for pieces in each.offers[part]]
@@ -150,6 +151,8 @@ class Layout:
         """For those from a file."""
         sizes = {(len(each.pieces), len(each.offers)) for each in observations}
         require(sizes <= {(len(self.blocks) * self.frames, len(self.described))}, "a state does not fit its features")
+        newest = {each.pieces[len(self.senses.blocks) : len(self.blocks)] for each in observations}
+        require(newest <= {self.blank}, "a state knows what has not been done yet")
         for part, senses in enumerate(self.described):
             offers = [each.offers[part] for each in observations]
             require([0 < len(offer) <= MAX_THINGS for offer in offers], "no choice is on offer")

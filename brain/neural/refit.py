@@ -12,14 +12,15 @@ from ..spaces.parts import Part
 from .bumps import Bumps, bumps_at
 from .experience import Observation
 from .heads import Heads
-from .layers import Linear
 from .layout import Layout
 from .losses import known_states, typical_losses
-from .network import Network, Trunk
+from .network import Network
 from .schooling import Schooling
 from .senses.block import Block
+from .trunk_match import TrunkMatch, set_matrix
 
 _STATES = 1024  # that means and fits are taken over
+_NO_EXTRA = np.zeros((0, 1))
 
 
 def inherit(source: Schooling, target: Schooling) -> None:
@@ -91,26 +92,26 @@ class _Refit:
             if found >= 0:
                 extra[found, [at, -1]] = self.stretch[at], self.shift[at]
         gain = self.old.heads.share / self.new.heads.share
-        last = _trunk(was.body, now.body, self.blocks, extra, was.output) @ self.mixing
+        last = self._match(was, now, extra).fill(was.output) @ self.mixing
         last[:, 1:] *= gain
-        _fill(now.output, last)
+        set_matrix(now.output, last)
         self._scorers(was, now, gain)
         if was.bumps is not None and now.bumps is not None:
-            heights = _trunk(was.body, now.body, self.blocks, extra, was.bumps.heights)
-            _fill(now.bumps.heights, self._bumps(was.bumps, heights))
+            heights = self._match(was, now, extra).fill(was.bumps.heights)
+            set_matrix(now.bumps.heights, self._bumps(was.bumps, heights))
 
     def imitator(self, was: Network, now: Network) -> None:
         was.forward(self.inputs)
-        last, width = _trunk(was.body, now.body, self.blocks, np.zeros((0, 1)), was.output), self.old.heads.width
+        last, width = self._match(was, now, _NO_EXTRA).fill(was.output), self.old.heads.width
         numbers = _pick(self.continuous, last[:, width:])
         numbers[-1] -= self.shift
-        _fill(now.output, np.hstack([last[:, :width] @ self.mixing, numbers / self.stretch]))
+        set_matrix(now.output, np.hstack([last[:, :width] @ self.mixing, numbers / self.stretch]))
         self._scorers(was, now, 1)
 
     def actor(self, was: Network, now: Network) -> None:
         """A changed Range lies beyond the tanh, so no rescaling of weights undoes it. They are fitted anew."""
         outputs = was.forward(self.inputs)
-        last = _trunk(was.body, now.body, self.blocks, np.zeros((0, 1)), was.output)
+        last = self._match(was, now, _NO_EXTRA).fill(was.output)
         halves = np.split(last, last.shape[1] // self.old.heads.continuous, axis=1)  # SAC has spreads too
         means, *spreads = [_pick(self.continuous, half) for half in halves]
         moved = (self.stretch != 1) | (self.shift != 0)
@@ -120,9 +121,12 @@ class _Refit:
             wanted = ((np.tanh(_pick(self.continuous, outputs)) - self.shift) / self.stretch).clip(-0.999, 0.999)
             fitted = np.linalg.lstsq(hidden, np.arctanh(wanted[:, moved]), rcond=1e-4)[0]
             if not was.body.layers.linears:  # it reads the features themselves, which may have changed too
-                fitted = _first_layer(was.body, now.body, self.blocks, np.zeros((0, 1)), fitted, hidden.mean(axis=0))
+                fitted = self._match(was, now, _NO_EXTRA).first_layer(fitted, hidden.mean(axis=0))
             means[:, moved] = fitted
-        _fill(now.output, np.hstack([means, *spreads]))
+        set_matrix(now.output, np.hstack([means, *spreads]))
+
+    def _match(self, was: Network, now: Network, extra: np.ndarray) -> TrunkMatch:
+        return TrunkMatch(was.body, now.body, self.blocks, extra, len(self.new.senses.blocks))
 
     def _scorers(self, was: Network, now: Network, gain: float) -> None:
         for scorer, found in zip(now.scorers, self.scorers, strict=True):
@@ -130,7 +134,8 @@ class _Refit:
                 before = was.scorers[found]
                 blocks = _places_by_name(before.trunk.blocks, scorer.trunk.blocks)
                 same = np.eye(before.trunk.extra, scorer.trunk.extra + 1)
-                _fill(scorer.output, gain * _trunk(before.trunk, scorer.trunk, blocks, same, before.output))
+                match = TrunkMatch(before.trunk, scorer.trunk, blocks, same, len(blocks))
+                set_matrix(scorer.output, gain * match.fill(before.output))
 
     def _bumps(self, was: Bumps, matrix: np.ndarray) -> np.ndarray:
         """Heights that draw the same curve over the same numbers of the game."""
@@ -162,53 +167,6 @@ def _inherit_scales(old: list[Block], new: list[Block], found: list[int]) -> Non
     for block, place in zip(new, found, strict=True):
         if place >= 0:
             block.inherit_scale(old[place])
-
-
-def _trunk(was: Trunk, now: Trunk, found: list[int], extra: np.ndarray, above: Linear) -> np.ndarray:
-    """Fill `now`, which `was` has just been run for. Returns the matrix of the layer above, as it should read it.
-
-    extra: the matrix from the new extra inputs, and 1, to the old.
-    """
-    for block, encoder, place in zip(now.blocks, now.encoders, found, strict=True):
-        if place >= 0:
-            block.inherit(was.blocks[place], was.encoders[place], encoder)
-    first, *rest = *was.layers.linears, above
-    carried = _first_layer(was, now, found, extra, _matrix(first), first.inputs.mean(axis=0))
-    *matrices, last = carried, *map(_matrix, rest)
-    for layer, matrix in zip(now.layers.linears, matrices, strict=True):
-        _fill(layer, matrix)
-    return last
-
-
-def _first_layer(
-    was: Trunk, now: Trunk, found: list[int], extra: np.ndarray, matrix: np.ndarray, mean_inputs: np.ndarray
-) -> np.ndarray:
-    """The matrix that has the same effect on the new trunk's inputs."""
-    *blocks, extras, biases = np.split(matrix, np.cumsum([*was.sizes, was.extra]))
-    means = np.split(mean_inputs, np.cumsum(was.sizes))
-    for place, weights in enumerate(blocks):
-        if place not in found:  # a block that is gone counts as its mean
-            biases = biases + means[place] @ weights
-    rows = []
-    for block, size, place in zip(now.blocks, now.sizes, found, strict=True):
-        if place < 0:
-            rows.append(np.zeros((size, matrix.shape[1])))
-            continue
-        for frame in np.split(blocks[place], was.frames):
-            carried, lost = block.carry(was.blocks[place], frame)
-            rows.append(carried)
-            biases = biases + lost
-    carried = extra.T @ extras
-    return np.concatenate([*rows, carried[:-1], biases + carried[-1]])
-
-
-def _matrix(layer: Linear) -> np.ndarray:
-    """Its weights, with the biases as a last row."""
-    return np.concatenate([layer.weights.value, layer.biases.value], dtype=np.float64)
-
-
-def _fill(layer: Linear, matrix: np.ndarray) -> None:
-    layer.weights.value[:], layer.biases.value[:] = matrix[:-1], matrix[-1]
 
 
 def _pick(found: list[int], matrix: np.ndarray) -> np.ndarray:

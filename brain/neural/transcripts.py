@@ -31,13 +31,12 @@ def _done(layout: Layout, pieces: Pieces) -> Plain:
     """The action. A choice that was on offer stands as its description."""
     heads = layout.heads
     _, *values = layout.done.decode(pieces).values()
-    positions = [part.index(value) for part, value in zip(heads.parts[: heads.fixed], values, strict=False)]
-    choice = (*positions, *[0] * len(layout.described), *values[heads.fixed :])
     descriptions, rest = [], pieces[len(layout.done.blocks) :]
     for senses in layout.described:
-        descriptions.append((senses.labels(rest),))
+        descriptions.append(senses.labels(rest))
         rest = rest[len(senses.blocks) :]
-    return heads.actions.labels(heads.decode(choice, tuple(descriptions)))
+    by_place = dict(zip(heads.places, [*values[: heads.fixed], *descriptions, *values[heads.fixed :]], strict=True))
+    return heads.actions.labels(heads.actions.join([by_place[place] for place in sorted(by_place)]))
 
 
 def read_transcript(layout: Layout, state: Plain) -> Observation:

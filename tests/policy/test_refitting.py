@@ -129,3 +129,29 @@ def test_a_network_with_no_hidden_layer_is_refitted_too():
         npc.end(-abs(npc.tick([turn % 2]).aim - 0.5))
     new = brain.from_bytes(old.to_bytes(), actions={"aim": Range(-1, 3)}, features={"wind": float, "range": float})
     assert new.best([9, 1]).aim == pytest.approx(old.best([1]).aim, abs=0.01)
+
+
+@cache
+def remembering():
+    """It always taunts, and is paid for aiming as it last did."""
+    actions = {"aim": Range(10, 20), "taunt": bool, "move": ["in", "out"]}
+    rng, policy = random.Random(0), ActorCritic(actions, {"range": float}, history=1, gamma=0, seed=0, **SMALL)
+    npc, last = brain.OfflineController(policy), 15
+    for _ in range(300):
+        aim = rng.uniform(10, 20)
+        npc.tick([1], force=(aim, True, rng.choice(["in", "out"])))
+        npc.reward(-abs(aim - last))
+        last = aim
+    return policy
+
+
+@pytest.mark.parametrize("edit", [{"aim": Range(0, 40)}, {"taunt": None}, {"move": ["hop", "out", "in"]}])
+def test_what_it_last_did_keeps_its_meaning(edit):
+    def second_aim(policy):
+        npc, first = brain.FrozenController(policy), {"aim": 12, "taunt": True, "move": "out"}
+        npc.tick([1], force={name: first[name] for name in policy.actions})
+        return npc.tick([1]).aim
+
+    old = remembering()
+    actions = {name: kind for name, kind in (old.actions | edit).items() if kind is not None}
+    assert second_aim(brain.from_bytes(old.to_bytes(), actions=actions)) == pytest.approx(second_aim(old), abs=0.05)

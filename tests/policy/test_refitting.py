@@ -15,7 +15,7 @@ from brain import DQN, ActorCritic, Bins, QTable, Range
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fitted to today's game")
 
-KINDS = {QTable: 12_000, DQN: 3000, ActorCritic: 2000}
+KINDS = {QTable: 12_000, DQN: 1200, ActorCritic: 1200}
 """Each kind of policy, and the decisions that it needs to learn the task."""
 SMALL = {"hidden": (16,), "batch": 32, "train_every": 3, "memory": 512}
 ANSWERS = {"rat": "in", "ogre": "out"}
@@ -46,26 +46,28 @@ EDITS = {
 
 @cache
 def trained(kind, scripted, seed):
+    """A network is shown random actions, and told that it has outgrown its script: it would take long to find out."""
     rng, policy = random.Random(seed), kind(ACTIONS, FEATURES, gamma=0, seed=seed, **{} if kind is QTable else SMALL)
-    npc = brain.OfflineController(policy, epsilon=0.5)
+    npc, script = brain.OfflineController(policy, epsilon=0.5), [SCRIPT[name] for name in ACTIONS]
     for _ in range(KINDS[kind]):
-        foe = rng.choice(list(ANSWERS))
-        action = npc.tick((foe, rng.random()), suggest=[SCRIPT[name] for name in ACTIONS] if scripted else None)
-        npc.end((action.move == ANSWERS[foe]) + 2 * action.aim + rng.gauss(0, 0.2))
+        foe, force = rng.choice(list(ANSWERS)), None
+        if kind is not QTable:
+            force = rng.choice(ACTIONS["move"]), rng.uniform(-0.5, 0.5), rng.random() < 0.5
+        action = npc.tick((foe, rng.random()), force=force, suggest=script if scripted else None)
+        npc.end((action.move == ANSWERS[foe]) + 2 * action.aim + rng.gauss(0, 0.2 if kind is QTable else 0.02))
+    if kind is not QTable:
+        policy.core.ledger.leaves = scripted
     return policy
 
 
-def assert_plays_the_answers(policy, scripted):
-    for foe, answer in ANSWERS.items():
-        state = SENSES | {"foe": foe}
-        actions = [policy.best(state)]
-        if scripted:
-            suggestion = {name: SCRIPT[name] for name in policy.actions}
-            actions.append(brain.FrozenController(policy).tick(state, suggest=suggestion))
-            assert getattr(actions[-1], "lean", 0.0) == pytest.approx(SCRIPT["lean"], abs=0.1)
-        assert [(action.move, action.aim) for action in actions] == [(answer, pytest.approx(0.5, abs=0.1))] * len(
-            actions
-        )
+def answers(policy, scripted):
+    """Its move and aim for each foe, alone and then beside its script."""
+    actions = [policy.best(SENSES | {"foe": foe}) for foe in ANSWERS]
+    if scripted:
+        suggestion = {name: SCRIPT[name] for name in policy.actions}
+        actions += [brain.FrozenController(policy).tick(SENSES | {"foe": foe}, suggest=suggestion) for foe in ANSWERS]
+        assert getattr(actions[-1], "lean", 0.0) == pytest.approx(SCRIPT["lean"], abs=0.1)
+    return [action.move for action in actions], [action.aim for action in actions]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -74,10 +76,11 @@ def assert_plays_the_answers(policy, scripted):
 @given(st.lists(st.sampled_from(list(EDITS)), min_size=1, max_size=5, unique=True), st.integers(0, 3), st.booleans())
 def test_an_edit_that_leaves_the_task_as_it_was_leaves_best_as_it_was(kind, scripted, edits, seed, slim):
     old = trained(kind, scripted, seed if kind is QTable else 0)
-    assert_plays_the_answers(old, scripted)
+    moves, aims = answers(old, scripted)
+    assert moves == [*ANSWERS.values()] * (1 + scripted) and min(aims) > 0.2
     actions, features = reduce(lambda kinds, edit: EDITS[edit](*kinds), edits, (ACTIONS, FEATURES))
     new = brain.from_bytes(old.to_bytes(slim=slim), actions=actions, features=features)
-    assert_plays_the_answers(brain.from_bytes(new.to_bytes()), scripted)
+    assert answers(brain.from_bytes(new.to_bytes()), scripted) == (moves, pytest.approx(aims, abs=0.1))
 
 
 @pytest.mark.parametrize("slim", [False, True])

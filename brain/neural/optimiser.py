@@ -13,6 +13,7 @@ from .network import Network
 _BETA_1, _BETA_2, _EPSILON = 0.9, 0.999, 1e-6
 _NORMAL = 1e-15  # keeps the averages of unused weights out of the subnormal floats, which are slow
 _LARGEST_WEIGHT = 1e6
+WIDE = 128  # inputs, beyond which a layer's are centred; a narrow layer learns better without
 
 
 class Trained:
@@ -24,6 +25,7 @@ class Trained:
         self.online.allocate(weights, gradient)
         self.average.allocate(averaged, gradient)
         self.online.randomise(generator)
+        self.wide = [layer for layer in self.online.linears if layer.weights.shape[0] > WIDE]
         self.adopt(weights)
 
     def adopt(self, weights: np.ndarray) -> None:
@@ -38,8 +40,7 @@ class Trained:
             self.adopt(self.average.flat)
             return False
         self.steps += 1
-        layers = self.online.linears
-        means = [layer.centre_gradient() for layer in layers]
+        means = [layer.centre_gradient() for layer in self.wide]
         gradient += _NORMAL
         _move(self.mean, gradient, 1 - _BETA_1, scratch)
         _move(self.square, np.square(gradient, out=gradient), 1 - _BETA_2, scratch)
@@ -48,7 +49,7 @@ class Trained:
         scratch += _EPSILON * root
         step = np.divide(self.mean, scratch, out=gradient)
         step *= rate * root / (1 - _BETA_1**self.steps)
-        for layer, mean in zip(layers, means, strict=True):
+        for layer, mean in zip(self.wide, means, strict=True):
             layer.uncentre_step(mean)
         if decay:
             weights *= 1 - min(rate * decay, 0.5)

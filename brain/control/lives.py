@@ -8,6 +8,7 @@ from dataclasses import replace
 from ..files.envelope import listed, require
 from ..policy.agent import REASONS
 from ..policy.base import Policy
+from ..policy.books import FREE, SCRIPT
 from ..policy.options import Options
 from ..spaces.actions import Action, Actions, Terms
 from ..spaces.states import Plain
@@ -85,7 +86,8 @@ def restoring(npc: Ticker, in_effect: Receipt, life: Record, receipts: list[Rece
     agent.following = bool(life["following"]) and action is not None
     for is_in_effect, mark, side, heard in listed(life["receipts"], "receipts"):
         mark = agent.unpack_mark(mark) if mark is not None and options.learns else None
-        past = replace(in_effect, mark=mark, side=None if side is None else bool(side), heard=_text(heard))
+        side = None if side is None else whole(side, "a side", SCRIPT, FREE)
+        past = replace(in_effect, mark=mark, side=side, heard=_text(heard))
         receipts.append(in_effect if is_in_effect else past)
     heard = _text(life["heard"])
 

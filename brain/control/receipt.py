@@ -35,5 +35,5 @@ class Receipt:
     options: Options
     # The rest is filled in once the decision is over.
     mark: Mark | None = None
-    side: bool | None = None
+    side: int | None = None
     heard: str | None = None

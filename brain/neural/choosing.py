@@ -117,8 +117,10 @@ class NetworkChooser(Chooser):
         heads, best, tries = self.heads, self.greedy(), self.model.tries
         choice = script
         if heads.continuous:
-            moved = script[: heads.count] + best[heads.count :]
-            if self.is_sure(self.worth(moved) - self.worth(script), min(tries[len(tries) - heads.continuous :])):
+            counts = tries[len(tries) - heads.continuous :]
+            numbers = zip(best[heads.count :], script[heads.count :], counts, strict=True)
+            moved = script[: heads.count] + tuple([own if count >= FEWEST else its for own, its, count in numbers])
+            if self.is_sure(self.worth(moved) - self.worth(script), max(counts)):
                 choice = moved
         values, first, starts = self.outlook.valued(), self.outlook.first(self.index), self.outlook.starts(self.index)
         for head in range(heads.count):

@@ -9,6 +9,7 @@ import numpy as np
 from .experience import Step
 
 FIRST_GAMMA = 0.75
+SCRIPTED = 5.0  # the horizon that rare rewards may ask for, beside a script
 _SHORTEST, _LONGEST = 4.0, 100.0  # horizons, in decisions
 
 
@@ -20,8 +21,10 @@ def suited_gamma(steps: Sequence[Step], following: Sequence[Step | None], patien
     scaled = (rewards - np.median(rewards)) / np.ptp(rewards)
     ended = np.array([step.next_state is None for step in steps])
     at_the_end = np.square(scaled[ended]).sum() / np.square(scaled).sum()
+    rare = _rarity(scaled, np.array([step.explored for step in steps])) ** 2 / 12
+    is_scripted = steps[-1].suggestion is not None
     horizon = max(
-        _rarity(scaled, np.array([step.explored for step in steps])) ** 2 / 12,
+        min(rare, SCRIPTED) if is_scripted else rare,  # a script that never scores makes every reward seem rare
         3 * at_the_end**3 * len(steps) / max(ended.sum(), 1),  # episodes
         2 * _persistence(steps, following),
     )

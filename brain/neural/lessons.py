@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..policy.books import WARY
 from ..policy.transition import Experience
 from ..spaces.actions import Action
 from ..support.checks import whole
@@ -32,7 +33,7 @@ def study(schooling: Schooling, experience: Experience, *, rewarded: bool) -> No
     model.noise = schooling.learner.fit / schooling.batch * model.rewards.unit**2
     if rewarded:
         _count_tries(schooling, memory.spread(_CHECKED), float(experience.count.sum()))
-        model.core.ledger.leaves = True  # a log has no stretches to compare; its own evidence must do
+        model.core.ledger.leader = WARY  # a log has no stretches to compare; its own evidence must do
 
 
 def _steps(schooling: Schooling, experience: Experience, rewarded: bool) -> list[Step]:

@@ -22,7 +22,7 @@ cdef class Memory:
     cdef int retire(self) except -1
     cpdef int64_t paid_up(self) except -1
     @cython.locals(end=int64_t, held=int64_t, life=int64_t, since=int64_t, favoured=Py_ssize_t, steps=list,
-                   numbers=list, at=Py_ssize_t, age=int64_t)
+                   numbers=list, at=Py_ssize_t, age=int64_t, number=int64_t, step=Step)
     cpdef tuple sample(self, Py_ssize_t count)
     cpdef watch(self, double surprise)
     @cython.locals(reached=list, end=int64_t, total_of=Numbers, discount_of=Numbers, at=Py_ssize_t, step=Step,

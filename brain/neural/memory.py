@@ -11,6 +11,7 @@ SINCE_CHANGE = 0.85  # the least share of a batch that is from after the game la
 ARCHIVE_SHARE = 4  # the archive holds one step for so many of the memory's
 _MOST_AWAITED = 2_000_000  # steps that are kept beyond the capacity, for late rewards
 _FEWEST = 32
+_LOOKS = 24
 SETTLED = 2000
 ALARM, ALLOWANCE, _LARGEST_SURPRISE = 30.0, 0.2, 2.0
 _DELAY_FALLS = 0.05  # with each step
@@ -77,13 +78,15 @@ class Memory:
         favoured = int(SINCE_CHANGE * count)
         steps, numbers = [], []
         for at in range(count):
-            age = int(self.stream.roll() * (since if at < favoured else life))
-            if age < held:
-                steps.append(self.steps[end - 1 - age - self.offset])
-                numbers.append(end - 1 - age)
-            else:
-                steps.append(self.archive[int(self.stream.roll() * len(self.archive))])
-                numbers.append(-1)
+            # A script's own moves say nothing of the others, so half of a batch looks for those that left it.
+            for _ in range(_LOOKS if at % 2 else 1):
+                age = int(self.stream.roll() * (since if at < favoured else life))
+                number = end - 1 - age if age < held else -1
+                step = self.get(number) if age < held else self.archive[int(self.stream.roll() * len(self.archive))]
+                if step.suggestion is None or step.choice != step.suggestion:
+                    break
+            steps.append(step)
+            numbers.append(number)
         return steps, numbers  # type: ignore[return-value]
 
     def watch(self, surprise: float) -> None:

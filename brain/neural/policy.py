@@ -11,6 +11,7 @@ import numpy as np
 
 from ..policy.agent import Agent
 from ..policy.base import ENDED, A, Policy
+from ..policy.books import WARY
 from ..policy.coach import Coach, Scout
 from ..policy.core import Core
 from ..policy.options import READER, Options
@@ -179,5 +180,6 @@ class NeuralPolicy(Policy[A]):
         record.check_shapes(packed, Layout(Features(features), space, settings.history), settings)
         policy = cls._make(actions, features, fraction(packed["gamma"], "gamma"), packed["interval"], None, settings)
         record.unpack_network(policy.schooling, packed)
-        policy.core.ledger.leaves = is_old and policy.model.imitator is not None  # it left its script on its values
+        if is_old and policy.model.imitator is not None:
+            policy.core.ledger.leader = WARY  # it left its script on its values
         return policy

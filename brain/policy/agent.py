@@ -111,11 +111,11 @@ class Agent:
     def practise(self, seconds: float) -> None:
         """A tick has passed: do the share of learning that can wait. Negative seconds stand for no `dt`."""
 
-    def side(self) -> bool | None:
-        """Whether the decision in effect is booked to own play or to the script; None if to neither."""
+    def side(self) -> int | None:
+        """The ledger's side that the decision in effect is booked to, if any."""
         return None
 
-    def book_late(self, side: bool | None, amount: float) -> None:
+    def book_late(self, side: int | None, amount: float) -> None:
         """Book a late reward to the side that earned it."""
 
     def mark(self) -> Mark:

@@ -2,11 +2,12 @@ cimport cython
 
 from ..spaces.actions cimport Terms
 from .agent cimport Agent
+from .books cimport Books, Stretch
 from .core cimport Core
-from .ledger cimport Books, Ledger, Stretch
+from .ledger cimport Ledger
 
-cdef int _BEST, _EXPLORED, _FORCED, _MISTAKE, _SUGGESTED
-cdef double _ANY_LOSS, _TRIES_COUNTED, _RARELY, _OFTEN, _REGRET_RATE, _EARLY, _EULER
+cdef int _BEST, _EXPLORED, _FORCED, _MISTAKE, _SUGGESTED, _SCRIPT, _FREE
+cdef double _ANY_LOSS, _TRIES_COUNTED, _RARELY, _OFTEN, _REGRET_RATE, _EARLY, _EULER, _BOLDEST
 
 cdef class Chooser(Agent):
     cdef Stretch stretch
@@ -14,8 +15,10 @@ cdef class Chooser(Agent):
     cdef Py_ssize_t whim_left
 
     @cython.final
-    @cython.locals(epsilon=double, suggested=bint)
+    @cython.locals(epsilon=double, suggested=bint, side=int)
     cdef choose(self, Terms terms)
+    @cython.final
+    cdef double emboldened(self, double epsilon) except -1
     @cython.final
     @cython.locals(longest=Py_ssize_t, usual=double)
     cdef roam(self, double epsilon)
@@ -31,7 +34,7 @@ cdef class Chooser(Agent):
     cdef double allowance(self) except -1
     @cython.final
     @cython.locals(ledger=Ledger, stretch=Stretch, age=double)
-    cdef bint is_own_turn(self, double epsilon, bint suggested) except -1
+    cdef int side_to_play(self, double epsilon, bint suggested) except -1
     @cython.final
     cdef int earn(self, double reward, double intervals, bint changed) except -1
     @cython.final
@@ -47,6 +50,7 @@ cdef class Chooser(Agent):
     cdef double noise(self) except -1
     cdef habit(self)
     cdef improved(self, script)
+    cdef bint knows_its_way(self) except -1
     cdef proven(self, script)
     cdef nearby(self, choice, double roll)
     cdef double distance(self, choice, other) except -1

@@ -10,8 +10,8 @@ from ..support.checks import Record
 from ..support.random_stream import RandomStream
 from . import agent as seam
 from .agent import Agent
+from .books import FREE, SCRIPT, STRETCH, Stretch, pack_numbers, restore_numbers
 from .core import Core
-from .ledger import STRETCH, Stretch, pack_numbers, restore_numbers
 from .options import Options
 from .values import ANY_LOSS
 
@@ -20,13 +20,14 @@ Choice = Hashable
 
 # As C numbers.
 _BEST, _EXPLORED, _FORCED, _MISTAKE, _SUGGESTED = seam.BEST, seam.EXPLORED, seam.FORCED, seam.MISTAKE, seam.SUGGESTED
-_ANY_LOSS = ANY_LOSS
+_ANY_LOSS, _SCRIPT, _FREE = ANY_LOSS, SCRIPT, FREE
 
 _TRIES_COUNTED = 30  # by careful exploring, or old experience would rule an action out for good
 # The least chances of going through with an exploring move, so that a change in the world is noticed: for a
 # blunder, and for a move that loses no more than most do.
 _RARELY, _OFTEN = 0.005, 0.25
 _REGRET_RATE = 0.05
+_BOLDEST = 4.0
 _EULER = 0.5772
 _EARLY = 0.75  # of an interval
 
@@ -48,28 +49,36 @@ class Chooser(Agent):
         suggested = terms.suggestion is not None
         script = self.encode(terms.suggestion) if suggested else self.habit()
         if script is None:
-            return self.roam(epsilon) if epsilon and self.core.longest_whim > 1 else self.play(None, epsilon)
+            return self.roam(epsilon)
 
-        if self.is_own_turn(epsilon, suggested):
-            choice = self.play(self.improved(script), epsilon)
-        else:
+        side = self.side_to_play(epsilon, suggested)
+        if side == _SCRIPT:
             choice = self.play(script if epsilon else self.proven(script), 0.0)
+        elif side == _FREE and self.knows_its_way():
+            choice = self.roam(epsilon)
+        else:
+            choice = self.play(self.improved(script), self.emboldened(epsilon))
         if choice == script:
             self.why, self.following = _SUGGESTED if suggested else _BEST, suggested
         elif self.stretch is not None:
             self.stretch.strayed += self.distance(choice, script)
         return choice
 
-    def roam(self, epsilon: float) -> Choice:
-        """Exploring in whims: a random move is kept for n decisions or more with chance 1 / n (Dabney et al., 2020).
+    def emboldened(self, epsilon: float) -> float:
+        """The budget is to be spent: the less that wary play costs, the more it explores."""
+        return epsilon if self.stretch is None else max(epsilon, min(epsilon * _BOLDEST * self.stretch.share, 0.5))
 
-        Single moves cancel out, and never carry an NPC over the gap that it has learned to fear.
+    def roam(self, epsilon: float) -> Choice:
+        """Play by its values. In a training run it explores in whims: a random move is kept for n decisions or more
+        with chance 1 / n. Single moves cancel out, and never carry an NPC over a gap that it has learned to fear.
         """
+        longest = self.core.longest_whim
+        if longest == 1 or not epsilon:
+            return self.play(None, epsilon)
         if self.whim_left and self.can_repeat(self.whim):
             self.whim_left -= 1
             self.why = _EXPLORED
             return self.whim
-        longest = self.core.longest_whim
         usual = log(longest) + _EULER  # a whim's mean length, by which epsilon stays the share of random moves
         self.whim, self.whim_left = self.play(None, epsilon / (epsilon + usual * (1 - epsilon))), 0
         if self.why == _EXPLORED:
@@ -133,16 +142,16 @@ class Chooser(Agent):
             allowance.measure(self.losses(), experience)
         return allowance.at(self.skill)
 
-    def is_own_turn(self, epsilon: float, suggested: bool) -> bool:
+    def side_to_play(self, epsilon: float, suggested: bool) -> int:
         ledger, stretch = self.core.ledger, self.stretch
         if not self.learns:
-            return ledger.leaves if suggested else ledger.stands_alone()
+            return ledger.leader if suggested else ledger.stand_in()
         if stretch is None or stretch.is_over():
             if stretch is not None:
                 ledger.book(stretch, False, False)
             age = 0.0 if stretch is None else stretch.age + stretch.time
-            stretch = self.stretch = ledger.deal(age, epsilon, self.stream.roll())
-        return stretch.own
+            stretch = self.stretch = ledger.deal(age, epsilon, self.core.gamma, self.stream.roll())
+        return stretch.side
 
     def earn(self, reward: float, intervals: float, changed: bool) -> None:
         """Book the decision in effect. changed: the script now suggests another choice."""
@@ -157,16 +166,16 @@ class Chooser(Agent):
             stretch.add(reward, intervals)
             self.core.ledger.book(stretch, True, ended)
 
-    def side(self) -> bool | None:
-        return None if self.stretch is None else self.stretch.own
+    def side(self) -> int | None:
+        return None if self.stretch is None else self.stretch.side
 
-    def book_late(self, side: bool | None, amount: float) -> None:
+    def book_late(self, side: int | None, amount: float) -> None:
         stretch, ledger = self.stretch, self.core.ledger
-        if stretch is not None and stretch.own == side:
+        if stretch is not None and stretch.side == side:
             stretch.reward += amount
             stretch.eventful = True
         elif side is not None:
-            books = ledger.own if side else ledger.script
+            books = ledger.sides[side]
             books.late += amount
 
     def pack_stretch(self) -> Record | None:
@@ -174,7 +183,7 @@ class Chooser(Agent):
 
     def restore_stretch(self, record: Record | None) -> None:
         if record is not None and self.learns:
-            self.stretch = Stretch(False, 0.0, 0.0, 0.0)
+            self.stretch = Stretch()
             restore_numbers(self.stretch, STRETCH, record)
 
     # What a kind of policy supplies, each for the state looked at and among its legal actions.
@@ -207,8 +216,12 @@ class Chooser(Agent):
         raise NotImplementedError
 
     def improved(self, script: Choice) -> Choice:
-        """Own play beside a script: the script's choice, except where the values speak against it."""
+        """Wary play: the script's choice, except where the values speak against it."""
         raise NotImplementedError
+
+    def knows_its_way(self) -> bool:
+        """Whether it has values to go by here."""
+        return True
 
     def proven(self, script: Choice) -> Choice:
         """The script's choice, unless another has earned more in this very state."""

@@ -1,45 +1,32 @@
 cimport cython
 
-cdef double _SHORTEST, _LONGEST, _SCRIPT_FIRST, _MOST_TRIAL, _CHECK, _PRETRAINING_SHARE, _SURE, _WARY, _FORGET, _MEMORY
+from .books cimport Books, Stretch
 
-@cython.final
-@cython.auto_pickle(True)
-cdef class Stretch:
-    cdef public bint own, eventful
-    cdef public double age, share, booked, reward, time, decisions, strayed, changes, last_reward, last_time
-
-    @cython.locals(unlike=double)
-    cdef int add(self, double reward, double time) except -1
-    cdef bint is_over(self) except -1
-
-@cython.final
-cdef class Books:
-    cdef public double stretches, count, reward, time, reward_squared, product, time_squared
-    cdef public double decisions, strayed, changes, late
-
-    @cython.locals(reward=double, kept=double)
-    cdef int add(self, Stretch stretch, double time) except -1
-    cpdef double rate(self) except? -1e300
-    @cython.locals(rate=double)
-    cdef double scatter(self) except -1
+cdef int _SCRIPT, _FREE
+cdef double _LONGEST, _SHORTEST, _REACH, _SCRIPT_FIRST, _MOST_TRIAL, _PRETRAINING, _SURE, _DOUBT, _GAP_KEPT, _FREE_BUDGET, _BUDGET
 
 @cython.final
 cdef class Ledger:
-    cdef readonly Books script, own
-    cdef public bint leaves, pretraining
-    cdef public double credit, gap, worst, length, episodes, lost_at, left
+    cdef readonly Books script, wary, free
+    cdef readonly list sides
+    cdef public int leader
+    cdef public bint turn, pretraining
+    cdef public double gap, worst, length, episodes, left
     cdef public list journal
 
-    @cython.locals(share=double, usual=double, own=bint)
-    cpdef Stretch deal(self, double age, double epsilon, double roll)
-    @cython.locals(cost=double, affordable=double, slow_start=double)
-    cpdef double share(self, double budget) except -1
-    cpdef double cost(self) except? -1e300
-    @cython.locals(script=Books, own=Books, variance=double)
-    cpdef double error(self) except -1
-    @cython.locals(age=double, time=double, lost=double)
+    @cython.locals(stretch=Stretch, rival=Books, leader=Books, usual=double)
+    cpdef Stretch deal(self, double age, double epsilon, double gamma, double roll)
+    cdef double shortest(self, double gamma) except -1
+    @cython.locals(leader=Books, behind=double, error=double, cost=double, affordable=double, chance=double,
+                   slow_start=double)
+    cpdef double share(self, Books rival, double budget) except -1
+    @cython.locals(books=Books, rival=Books, age=double, time=double, count=double, shortfall=double)
     cpdef book(self, Stretch stretch, bint last, bint ended)
+    @cython.locals(books=Books, lost=double)
+    cdef int charge_early_ends(self, double length) except -1
+    @cython.locals(books=Books)
+    cdef int charge(self, double lost) except -1
     cdef double time_taken(self, double start, double stop, bint ended) except? -1
-    @cython.locals(script=Books, own=Books, strayed=double, lead=double, rounding=double)
-    cdef int judge(self, Stretch stretch, double time) except -1
-    cpdef bint stands_alone(self) except -1
+    @cython.locals(leader=Books, books=Books, lead=double, error=double, needed=double)
+    cdef judge(self, Stretch stretch, double time)
+    cpdef int stand_in(self) except -1

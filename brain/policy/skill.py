@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from ..files.envelope import require, within
-from ..support.checks import Record, whole
+from ..files.envelope import listed, require, within
+from ..support.checks import Record, number, whole
 from .values import ANY_LOSS, admitted
 
 _KEPT = 24  # losses that stand for them all
@@ -67,6 +67,6 @@ def typical(losses: np.ndarray, weights: np.ndarray | None = None) -> list[float
 
 
 def checked_losses(packed: list[float]) -> list[float]:
-    losses = sorted(map(float, packed))
+    losses = sorted(number(loss, "a loss") for loss in listed(packed, "its losses"))
     require(len(losses) <= _KEPT and within(np.array(losses), 1e-200, 1e200), "a loss is out of range")
     return losses

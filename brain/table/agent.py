@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..files.envelope import listed
 from ..policy import agent as seam
 from ..policy.agent import Agent, Batch, Explanation, Mark, States
 from ..policy.options import Options
@@ -285,5 +286,5 @@ class TableAgent(TableChooser):
         index, last = self.table.index, self.table.width - 1
         return [
             ((index.checked_key(key), whole(action, "an action", 0, last)), fraction(strength, "a trace"))
-            for (key, action), strength in trace
+            for (key, action), strength in listed(trace, "a trace")
         ]

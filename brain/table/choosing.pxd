@@ -21,6 +21,7 @@ cdef class TableChooser(QLearner):
     cdef double tries(self, choice) except -1
     cdef double noise(self) except -1
     cdef habit(self)
+    cdef bint knows_its_way(self) except -1
     cdef proven(self, script)
     @cython.locals(table=Store, evidence=Evidence, start=Py_ssize_t, best=Py_ssize_t, gap=double, leaves=bint)
     cdef improved(self, script)

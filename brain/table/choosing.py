@@ -60,6 +60,10 @@ class TableChooser(QLearner):
     def habit(self) -> int | None:
         return None if self.evidence is None else self.evidence.suggestion
 
+    def knows_its_way(self) -> bool:
+        start = self.row * self.table.width
+        return self.learns or any([self.table.visits[start + action] for action in range(self.table.width)])
+
     def proven(self, script: int) -> int:
         assert self.evidence is not None
         self.preferred = self.evidence.verdict(self.legal, self.table.noise)

@@ -52,7 +52,7 @@ def test_a_network_gets_the_same_bytes_here_and_on_a_cluster_and_goes_on_learnin
         return policy
 
     policy = trained(workers=2)
-    assert policy.decisions == 320 and policy.core.ledger.own.stretches > 40
+    assert policy.decisions == 320 and policy.core.ledger.free.stretches > 40
     assert policy.to_bytes() == trained(scheduler=scheduler).to_bytes()
     score = brain.evaluate(policy, play, episodes=5, seed=0)
     assert score.script and score == brain.evaluate(policy, play, episodes=5, seed=0, scheduler=scheduler)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import brain
 from brain import DQN, ActorCritic, Bins, QTable, Range
+from brain.policy.books import WARY
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fitted to today's game")
 
@@ -55,8 +56,8 @@ def trained(kind, scripted, seed):
             force = rng.choice(ACTIONS["move"]), rng.uniform(-0.5, 0.5), rng.random() < 0.5
         action = npc.tick((foe, rng.random()), force=force, suggest=script if scripted else None)
         npc.end((action.move == ANSWERS[foe]) + 2 * action.aim + rng.gauss(0, 0.2 if kind is QTable else 0.02))
-    if kind is not QTable:
-        policy.core.ledger.leaves = scripted
+    if kind is not QTable and scripted:
+        policy.core.ledger.leader = WARY
     return policy
 
 

@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from ...control.controller import Controller, listen
 from ...control.crowd import Crowd
 from ...policy.base import Policy
-from ...policy.ledger import STRETCH, Stretch, pack_numbers, restore_numbers
+from ...policy.books import STRETCH, Stretch, pack_numbers, restore_numbers
 from ...spaces.actions import Action
 from ...support.checks import Record
 from ...support.threads import one_thread
@@ -56,7 +56,7 @@ class Report:
         """In the parent."""
         policy.core.decisions += self.decisions
         for numbers, last, ended in self.stretches:
-            stretch = Stretch(False, 0.0, 0.0, 0.0)
+            stretch = Stretch()
             restore_numbers(stretch, STRETCH, numbers)
             policy.core.ledger.book(stretch, last, ended)
 
@@ -90,11 +90,7 @@ class _Copy:
 
     def brief(self, briefing: Briefing) -> None:
         self.scout.brief(briefing.own)
-        ledger = self.core.ledger
-        owed = ledger.credit, ledger.script.late, ledger.own.late  # these belong to the stretches played here
-        ledger.restore(briefing.ledger)
-        ledger.credit, ledger.script.late, ledger.own.late = owed
-        ledger.journal = []
+        self.core.ledger.follow(briefing.ledger)
         self.core.decisions = self.decisions = briefing.decisions
 
     def report(self) -> Report:

@@ -65,7 +65,7 @@ def far_values(seed, rare):
 
 
 def cycle(seed, size=1000, seconds=480):
-    """Everyone senses the time of a four-minute day. Returns the share of the day in which the saved policy is right."""
+    """Everyone senses the time of a four-minute day. Returns the share of it in which the saved policy is right."""
     rng, policy = np.random.default_rng(seed), brain.DQN(["hunt", "hide"], {"time": float, "x": float}, seed=seed)
     crowd, rewards = brain.Crowd(policy, size), 0.0
     for frame in range(10 * seconds):
@@ -93,7 +93,7 @@ def late(seed, size=3000, seconds=40):
 
 
 def cue(seed):
-    """A cue comes eight decisions before it matters. Returns the share right in the last 50 rounds of 6,000 decisions."""
+    """A cue comes eight decisions before it matters. Returns the share right late in 6,000 decisions."""
     rng, policy = (
         random.Random(seed),
         brain.DQN(2, {"cue": ["none", "left", "right"], "at door": bool}, history=12, seed=seed),

@@ -1,4 +1,4 @@
-"""Default settings, learning live on every game: `python -m tools.benchmarks.suite [--quick] [tuning | judging | NAME ...]`.
+"""Live learning by default: `python -m tools.benchmarks.suite [--quick] [tuning | judging | NAME ...]`.
 
 A score is the frozen policy's, as a mean over three moments in the second half of its learning. `--quick` takes
 two seeds where the full form takes five.
@@ -16,15 +16,19 @@ from tools.benchmarks.games import GAMES
 SEEDS = range(3000, 3005)
 
 
-def learned(name, seed):
+def trained(name, seed):
+    """Yields the policy at three moments in the second half of its learning."""
     game = GAMES[name]
-    policy, seeds, scores = game.blank(seed=seed), count(seed * 10**5), []
+    policy, seeds = game.blank(seed=seed), count(seed * 10**5)
     npc = brain.OnlineController(policy)
     for share in 0.5, 0.75, 1:
         while policy.decisions < share * game.decisions:
             game.play(npc, next(seeds))
-        scores.append(game.score(policy))
-    return np.mean(scores)
+        yield policy
+
+
+def learned(name, seed):
+    return np.mean([GAMES[name].score(policy) for policy in trained(name, seed)])
 
 
 def baselines(name):
@@ -41,14 +45,23 @@ def chosen(words):
     return [name for name in GAMES if not words or name in words or halves[name] in words]
 
 
+def command_line(words):
+    """The games and seeds that it asks for."""
+    return chosen([word for word in words if word != "--quick"]), SEEDS[:2] if "--quick" in words else SEEDS
+
+
+def spread(shares):
+    return f"{np.median(shares):.2f} ({min(shares):.2f})"
+
+
 def in_parallel(function, jobs):
     return joblib.Parallel(-1, batch_size=1)(joblib.delayed(function)(*job) for job in jobs)
 
 
 def main(words):
-    seeds = SEEDS[:2] if "--quick" in words else SEEDS
+    names, seeds = command_line(words)
     print("| game | half | decisions | random | script | median | worst seed |\n|---|---|---|---|---|---|---|")
-    for name in chosen([word for word in words if word != "--quick"]):
+    for name in names:
         game, scores = GAMES[name], in_parallel(learned, [(name, seed) for seed in seeds])
         figures = " | ".join(f"{each:.3g}" for each in (*baselines(name), np.median(scores), min(scores)))
         print(f"| {name} | {'tuning' if game.tuning else 'judging'} | {game.decisions:,} | {figures} |", flush=True)

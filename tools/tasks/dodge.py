@@ -47,7 +47,7 @@ def script(senses):
     if not len(bullets):
         return 0
     nearest = bullets[np.square(bullets[:, :2]).sum(axis=1).argmin()]
-    moved = (MOVES + (x, y)).clip(0, 1) - (x, y)
+    moved = np.add(MOVES, (x, y)).clip(0, 1) - (x, y)
     return int(np.square(nearest[:2] + nearest[2:] * DT - moved).sum(axis=1).argmax())
 
 

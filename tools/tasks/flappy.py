@@ -42,7 +42,7 @@ def script(senses):
 
 def poor_script(senses):
     """Keeps too high, and so hits most pipes."""
-    return "flap" if senses[1] < 15 else "glide"
+    return "flap" if senses[1] < 45 else "glide"
 
 
 def play(npc, seed, script=None):

@@ -79,7 +79,7 @@ class Battle:
             moves += [("heal", i) for i, u in enumerate(self.allies) if u.hp > 0]
         if me.magic and me.mana >= BLAST_COST:
             moves.append(("blast", None))
-        return moves + [("guard", None)]
+        return [*moves, ("guard", None)]
 
     def damage(self, target):
         """What the actor's attack does to the target, before the dice."""

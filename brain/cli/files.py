@@ -134,6 +134,7 @@ def inspect(
             lines.append(table(title, ["state", "best", "lead", "visits"], rows))
     if found.idle_features:
         lines.append(f"Features that never change the choice: {', '.join(map(printable, found.idle_features))}")
+    lines += [printable(each) for each in (found.earnings, *found.findings) if each]
     report(as_json, found, "\n".join(lines) + named_alike(found.lookalikes))
 
 

@@ -114,6 +114,7 @@ class Controller(Ticker, Generic[A]):
             try:
                 agent.credit(receipt.mark, amount)
                 agent.book_late(receipt.side, amount)
+                core.paid += amount != 0
             finally:
                 core.busy = False
         if self._tally is not None:

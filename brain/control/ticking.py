@@ -198,6 +198,7 @@ class Ticker(Clock):
         action = self._agent.decide(self._earned, intervals, terms)
         if intervals != _NO_LESSON or self._action is None:
             self._core.decisions += self._agent.learns
+            self._core.paid += self._agent.learns & (self._earned != 0)
             if self._tally is not None:
                 self._tally.count(terms.suggestion is not None)
         if self._receipt is not None and (intervals != _NO_LESSON or action != self._action):
@@ -251,6 +252,8 @@ class Ticker(Clock):
         if self._receipt is not None or self._listener is not None:
             self._report(intervals, terms)
         self._agent.finish(self._earned, intervals, terms)
+        self._core.paid += self._agent.learns & (self._earned != 0)
+        self._core.endings += self._agent.learns
         self._leave()
 
     def _leave(self) -> None:

@@ -145,6 +145,9 @@ class Memory:
             return_of[at] = max(-cap, min(cap, step.reward - offset * (1 - discount))) + discount * future
         return returns
 
+    def everything(self) -> list[Step]:
+        return self.archive + self.between(self.oldest, self.added)
+
     def between(self, first: int, end: int) -> list[Step]:
         offset, steps = self.offset, self.steps  # a game may tick on another thread
         return [step for step in steps[max(first - offset, 0) : end - offset] if step is not None]

@@ -15,6 +15,7 @@ from ..policy.books import WARY
 from ..policy.coach import Coach, Scout
 from ..policy.core import Core
 from ..policy.options import READER, Options
+from ..policy.signs import Signs
 from ..policy.transition import Experience
 from ..spaces.actions import Action, Actions, ActionsGiven, Terms
 from ..spaces.environments import Env, required_spaces
@@ -32,6 +33,7 @@ from .layout import Layout
 from .model import Model
 from .schooling import Schooling
 from .settings import Settings, by_algorithm
+from .signs import signs_of
 from .transcripts import read_transcript
 
 
@@ -136,6 +138,9 @@ class NeuralPolicy(Policy[A]):
 
     def imitate(self, experience: Experience) -> None:
         lessons.study(self.schooling, experience, rewarded=False)
+
+    def signs(self) -> Signs:
+        return signs_of(self.schooling)
 
     def identify(self, state: object) -> object:
         observation = read_transcript(self.model.layout, state)

@@ -21,6 +21,7 @@ from .coach import Coach, Scout
 from .core import Core
 from .listing import Listing
 from .options import READER, Options
+from .signs import Signs
 from .transition import Experience
 
 if TYPE_CHECKING:  # only the checker needs the default, which lets a game write `QTable` for `QTable[Any]`
@@ -161,6 +162,7 @@ class Policy(Generic[A]):
         policy = cls._unpack(record, actions, features)
         policy.core.decisions = envelope.counter(record["decisions"], "decisions")
         policy.core.stream.restore(record["random"])
+        policy.core.watched_from = policy.core.decisions
         if "choosing" in record:
             policy.core.restore_choosing(record["choosing"])
         curve = envelope.listed(record["curve"], "its curve")
@@ -193,6 +195,9 @@ class Policy(Generic[A]):
 
     def identify(self, state: object) -> object:
         """A hashable value that is equal for the states that this policy cannot tell apart. A bad one raises."""
+        raise NotImplementedError
+
+    def signs(self) -> Signs:
         raise NotImplementedError
 
     def listing(self) -> Listing | None:

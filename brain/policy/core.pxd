@@ -14,7 +14,7 @@ cdef class Core:
     cdef readonly Features features
     cdef public double gamma, interval, usual_regret
     cdef readonly RandomStream stream
-    cdef public int64_t decisions, edits
+    cdef public int64_t decisions, edits, paid, endings, watched_from
     cdef public bint busy
     cdef readonly Stagger stagger
     cdef readonly Ledger ledger

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from ..files.envelope import counter, listed
 from ..spaces.actions import Actions
 from ..spaces.features import Features
-from ..support.checks import Record, finite, fraction, positive, whole
+from ..support.checks import Record, finite, fraction, positive
 from ..support.random_stream import RandomStream
 from .ledger import Ledger
 from .skill import Allowance
@@ -21,6 +22,8 @@ class Core:
         self.stream = RandomStream(seed)
         self.decisions = 0
         self.edits = 0  # calls that changed values without a decision
+        # For `inspect`: the rewards and episodes' ends that learners have had, since so many decisions.
+        self.paid = self.endings = self.watched_from = 0
         self.busy = False
         self.longest_whim = 1  # decisions for which an exploring move may be kept; a training run may raise it
         self.stagger, self.ledger = Stagger(), Ledger()
@@ -43,10 +46,14 @@ class Core:
             "allowance": self.allowances[1].pack(),
             "usual_regret": self.usual_regret,
             "edits": self.edits,
+            "watched": (self.paid, self.endings, self.watched_from),
         }
 
     def restore_choosing(self, record: Record) -> None:
         self.ledger.restore(record["ledger"])
         self.allowances[1].restore(record["allowance"])
         self.usual_regret = abs(finite(record["usual_regret"], "a regret"))
-        self.edits = whole(record["edits"], "edits")
+        self.edits = counter(record["edits"], "edits")
+        self.paid, self.endings, self.watched_from = [
+            counter(each, "a count") for each in listed(record["watched"], "counts")
+        ]

@@ -15,10 +15,11 @@ _STALE = 1.1  # times the experience at which they were measured
 # A small mistake counts for more than a large one, so that dawdling takes up most of the way from skill 1 to
 # 0, even in a game where most mistakes are fatal.
 _FAVOUR_SMALL = 0.2
+_EAGER = 0.75  # the cheapest mistakes change next to nothing, so the first steps down from skill 1 admit more
 
 
 class Allowance:
-    """Knows what a policy's mistakes typically lose, and admits `1 - skill` of them, the cheapest first."""
+    """Knows what a policy's mistakes typically lose, and admits about `1 - skill` of them, the cheapest first."""
 
     def __init__(self) -> None:
         self.losses: list[float] = []
@@ -42,7 +43,7 @@ class Allowance:
         if not self.losses:
             return 0.0 if skill else ANY_LOSS
         weights = [loss**-_FAVOUR_SMALL for loss in self.losses]
-        wanted = (1 - skill) * sum(weights)
+        wanted = (1 - skill) ** _EAGER * sum(weights)
         low, high = self.losses[0] / 2, self.losses[-1]
         for _ in range(24):
             middle = math.sqrt(low) * math.sqrt(high)

@@ -100,6 +100,8 @@ class TableAgent(TableChooser):
         discount = self.core.gamma if intervals == 1 else self.core.gamma ** max(intervals, 0.0)
         weighed = self.evidence is not None
         scripted = weighed or terms.suggestion is not None or bool(table.evidence)
+        if learning:
+            table.recent.note(self.cell, reward)
         if scripted:
             self.move_evidence(reward, intervals, discount, legal, terms.suggestion)
 
@@ -148,6 +150,7 @@ class TableAgent(TableChooser):
 
     def finish(self, reward: float, intervals: float, terms: Terms | None) -> None:
         if self.learns and intervals >= 0:
+            self.table.recent.note(self.cell, reward)
             row, legal, discount = _END, self.table.everything, 0.0
             if terms is not None:
                 self.meet()

@@ -13,6 +13,7 @@ from ..policy.coach import Coach, Scout
 from ..policy.core import Core
 from ..policy.listing import Listing
 from ..policy.options import READER, Options
+from ..policy.signs import Signs
 from ..policy.transition import Experience
 from ..spaces.actions import Action, Actions, ActionsGiven
 from ..spaces.bins import Bins
@@ -25,6 +26,7 @@ from . import record, refit, solving
 from .agent import TableAgent
 from .coach import TableCoach, TableScout
 from .q_learning import teach
+from .signs import signs_of
 from .store import Store
 
 
@@ -171,6 +173,9 @@ class QTable(Policy[A]):
     def identify(self, state: object) -> object:
         index = self.store.index
         return index.key(index.sight(state))
+
+    def signs(self) -> Signs:
+        return signs_of(self.store)
 
     def listing(self) -> Listing:
         store, index = self.store, self.store.index

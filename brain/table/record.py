@@ -43,6 +43,7 @@ def pack_table(table: Store, slim: bool) -> Record:
         "noise": (table.noise, table.noise_count),
         "level": (table.earned, table.faded),
         "model": model,
+        "recent": b"" if slim else table.recent.pack(),
     }
 
 
@@ -75,6 +76,7 @@ def unpack_table(table: Store, record: Record) -> None:
         moved = values != table.initial
         given = moved.any(axis=1, keepdims=True) & ~visits.any(axis=1, keepdims=True)
         table.fill(keys, values, visits, (visits > 0) | moved | given)
+    table.recent.restore(record.get("recent", b""), values.size + table.width - 1)
     if record["model"] is not None:
         table.model = _unpack_model(table, record["model"])
         if "late" not in record:  # 0.1 kept the mean late reward in the model alone

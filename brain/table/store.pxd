@@ -6,12 +6,14 @@ from ..policy.values cimport Values
 from ..support.checks cimport finite
 from .evidence cimport Evidence
 from .index cimport StateIndex
+from .recent cimport Recent
 
 @cython.final
 cdef class Store(Values):
     cdef readonly Py_ssize_t width
     cdef readonly Core core
     cdef readonly StateIndex index
+    cdef readonly Recent recent
     cdef readonly tuple members
     cdef readonly dict late, evidence
     cdef readonly bint has_parts

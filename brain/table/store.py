@@ -17,6 +17,7 @@ from .combinations import Combinations
 from .evidence import Evidence
 from .index import StateIndex
 from .late_rewards import LateReward
+from .recent import Recent
 
 _EMPTY = np.zeros(0).data, np.zeros(0, np.int64).data, np.zeros(0, np.uint8).data
 _ROWS_SAMPLED = 4096
@@ -38,6 +39,7 @@ class Store(Values):
         self.model: Any = None  # made when a controller first plans
         self.late: dict[int, LateReward] = {}  # by cell
         self.evidence: dict[int, list[Evidence]] = {}  # by row, one for each action suggested there
+        self.recent = Recent()
         self.noise, self.noise_count = 0.0, 0  # the mean squared TD error of careful and scripted learners
         self.earned = self.faded = 0.0  # over scripted decisions, the sums of rewards and of one minus the discount
 

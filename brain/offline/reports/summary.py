@@ -13,6 +13,7 @@ from ...spaces.features import Features
 from ...spaces.states import Plain
 from ...support.checks import show
 from ..text.cells import lookalikes
+from .diagnosis import Earnings, Finding, diagnose, earnings
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class StateReport:
 
 @dataclass(frozen=True)
 class Report:
-    """A network has only the settings."""
+    """A network has no list of states, and so nothing from `states` on."""
 
     kind: str
     actions: list[Plain]
@@ -35,6 +36,10 @@ class Report:
     gamma: float
     interval: float
     decisions: int
+    findings: tuple[Finding, ...] = ()
+    """Likely reasons why it is not learning."""
+    earnings: Earnings | None = None
+    """If it has learned beside a script."""
     states: int | None = None
     possible_states: int | None = None
     tried: float | None = None
@@ -49,7 +54,7 @@ class Report:
 
 
 def inspect(policy: Policy[Action], *, top: int = 8) -> Report:
-    """A policy's settings, coverage, busiest states, closest calls and idle features."""
+    """A policy's settings, what may keep it from learning, and for a table its coverage and closest calls."""
     actions, features, listing = policy.core.actions, policy.core.features, policy.listing()
     names = [f"{part.name or 'action'}: {_words(part.kind)}" for part in actions.parts]
     report = Report(
@@ -59,6 +64,8 @@ def inspect(policy: Policy[Action], *, top: int = 8) -> Report:
         gamma=policy.gamma,
         interval=policy.interval,
         decisions=policy.decisions,
+        findings=diagnose(policy),
+        earnings=earnings(policy),
     )
     if listing is None:
         return report

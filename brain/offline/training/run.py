@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import logging
 import multiprocessing
+import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from importlib.util import find_spec
+from weakref import WeakKeyDictionary
 
 from ...policy.coach import Coach
 from ...support.checks import whole
 from ...support.threads import one_thread
+from ..reports.diagnosis import diagnose, earnings
 from .budget import Budget, progress_bar
 from .cast import Cast, learners_of, npcs_of, seats_of
 from .dealing import SLICE, Dealer
@@ -25,6 +29,9 @@ _STALLED = (
     "play has ticked a million times without a decision, so the budget of steps would never be spent. "
     "Check that dt is above 0, and that a crowd has someone active."
 )
+
+
+_NAMED: WeakKeyDictionary[object, set[str]] = WeakKeyDictionary()
 
 
 class Run:
@@ -55,7 +62,19 @@ class Run:
                 self._play_with_workers(workers, scheduler)
         if not self.budget.played and self.budget.steps and not self.stopped:
             raise ValueError(NEVER_TICKED)
+        self._report(progress)
         return self.histories
+
+    def _report(self, progress: bool) -> None:
+        """A cause that an earlier run has named is not named again, or a loop of short runs would repeat it."""
+        for policy in self.learners:
+            named = _NAMED.setdefault(policy, set())
+            for finding in diagnose(policy):
+                if finding.cause not in named:
+                    named.add(finding.cause)
+                    logging.getLogger("brain").warning("%s", finding)
+            if progress and (earned := earnings(policy)):
+                print(earned, file=sys.stderr)
 
     def _stays_here(self, workers: int | None, scheduler: str | None, own_loop: bool) -> bool:
         recorded = any(npc._listener is not None for npc in npcs_of(self.cast))

@@ -51,10 +51,14 @@ class Report:
     own: object
     stretches: list[tuple[Record, bool, bool]]
     decisions: int
+    paid: int
+    endings: int
 
     def book(self, policy: Policy[Action]) -> None:
         """In the parent."""
         policy.core.decisions += self.decisions
+        policy.core.paid += self.paid
+        policy.core.endings += self.endings
         for numbers, last, ended in self.stretches:
             stretch = Stretch()
             restore_numbers(stretch, STRETCH, numbers)
@@ -92,11 +96,14 @@ class _Copy:
         self.scout.brief(briefing.own)
         self.core.ledger.follow(briefing.ledger)
         self.core.decisions = self.decisions = briefing.decisions
+        self.core.paid = self.core.endings = 0
 
     def report(self) -> Report:
         journal = self.core.ledger.journal or []
         stretches = [(pack_numbers(stretch, STRETCH), last, ended) for stretch, last, ended in journal]
-        return Report(self.scout.report(), stretches, self.core.decisions - self.decisions)
+        return Report(
+            self.scout.report(), stretches, self.core.decisions - self.decisions, self.core.paid, self.core.endings
+        )
 
 
 class _Worker:

@@ -18,7 +18,7 @@ from .claims import Claim, unpack_claim
 from .experience import Observation, Step
 from .heads import Choice, Keys
 from .old_formats import upgraded_life
-from .outlook import Outlook
+from .outlook import NOWHERE, Outlook
 from .schooling import Schooling
 from .transcripts import transcript
 
@@ -66,7 +66,6 @@ class NetworkAgent(NetworkChooser):
         return transcript(self.layout, self.looked_at())
 
     def looked_at(self) -> Observation:
-        assert self.outlook is not None
         return self.outlook.observations[self.index]
 
     def observe(self, pieces: tuple[bytes, ...], terms: Terms) -> Observation:
@@ -131,7 +130,7 @@ class NetworkAgent(NetworkChooser):
             self.explored = self.why == _FORCED or (choice != greedy and (self.why != _BEST or self.script is not None))
             self.value = self.worth(choice)
         self.seen, self.seen_keys, self.choice, self.suggestion = observation, self.keys, choice, suggestion
-        self.outlook = None
+        self.outlook = NOWHERE
         if self.core.actions.listed:
             self.column = choice[0]
             return self.core.actions.first.members[self.column]
@@ -146,7 +145,7 @@ class NetworkAgent(NetworkChooser):
             else:
                 self.learn(reward, intervals, self.looked_at(), self.worth(self.greedy()))
         self.close_stretch(reward, intervals, terms is None)
-        self.before, self.seen, self.outlook = -1, None, None
+        self.before, self.seen, self.outlook = -1, None, NOWHERE
 
     def learn(self, reward: float, intervals: float, reached: Observation | None, future: float) -> int:
         """Store the decision in effect. `future` is in the critic's units."""

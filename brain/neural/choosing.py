@@ -11,7 +11,7 @@ from ..spaces.actions import Action
 from ..support.random_stream import RandomStream
 from .heads import Choice, Keys
 from .losses import typical_losses
-from .outlook import Outlook
+from .outlook import NOWHERE, Outlook
 from .schooling import Schooling
 
 _ANY_LOSS = ANY_LOSS  # as a C number
@@ -25,7 +25,7 @@ class NetworkChooser(Chooser):
         Chooser.__init__(self, schooling.model.core, options, stream)
         self.schooling, self.model, self.heads = schooling, schooling.model, schooling.model.heads
         # The state looked at.
-        self.outlook: Outlook | None = None
+        self.outlook = NOWHERE
         self.index = 0
         self.keys: Keys = ()
         self.masks = self.heads.free  # each head's
@@ -91,7 +91,7 @@ class NetworkChooser(Chooser):
         if heads.continuous and list(choice[heads.count :]) != outlook.continuous[self.index]:
             return float(self.model.values_of(outlook.observations[self.index], [choice])[0])
         values, first, starts = outlook.valued(), outlook.first(self.index), outlook.starts(self.index)
-        value = values.q[first]
+        value: float = values.q[first]
         for head in range(heads.count):
             value += values.q[first + starts[head] + choice[head]] * heads.share
         return value

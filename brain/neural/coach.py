@@ -124,7 +124,8 @@ class NetworkCoach(Coach):
         self.schooling.coached, self.model.core.longest_whim = False, 1
         self.schooling.chooses_gamma &= not self.plenty or self.memory.added < 20_000
         self.schooling.patience = 1.0
-        self.memory.changed_at = 0  # values that were still on their way are no sign of a change in the game
+        if self.blank:
+            self.memory.changed_at = 0  # values that were still on their way are no sign of a change in the game
 
     def briefing(self) -> Record:
         model = self.model

@@ -29,9 +29,8 @@ class Imitator:
 
     def has_learned(self) -> bool:
         network = self.trained.average
-        return any(
-            each.output.weights.value.any() or each.output.biases.value.any() for each in [network, *network.scorers]
-        )
+        outputs = [network.output, *[scorer.output for scorer in network.scorers]]
+        return any(output.weights.value.any() or output.biases.value.any() for output in outputs)
 
     def choices(self, observations: list[Observation]) -> list[Choice]:
         inputs = self.layout.inputs(observations)

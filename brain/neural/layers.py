@@ -48,7 +48,7 @@ def ones(count: int) -> np.ndarray:
 @lru_cache(maxsize=64)
 def shares(count: int) -> np.ndarray:
     """And with these it takes their mean."""
-    return ones(count) / max(count, 1)
+    return np.full((1, count), 1 / max(count, 1), np.float32)
 
 
 @lru_cache(maxsize=16)
@@ -154,8 +154,9 @@ class ReLU(Module):
     def forward(self, inputs: np.ndarray) -> np.ndarray:
         if len(inputs) != len(self.zeros):
             self.zeros = _zeros(inputs.shape)
-        self.outputs = _MAXIMUM(inputs, self.zeros)
-        return self.outputs
+        outputs: np.ndarray = _MAXIMUM(inputs, self.zeros)
+        self.outputs = outputs
+        return outputs
 
     def backward(self, gradient: np.ndarray, learning: bool) -> np.ndarray:
         gradient *= self.outputs > self.zeros

@@ -14,6 +14,7 @@ from .model import Model
 
 LEAST_DECAY, MOST_DECAY, DECAY_PER_MISFIT, DECAY_HALVING = 0.03, 4.0, 22.0, 6000
 _ERRORS_KEPT = 0.99
+_WILD = 1e5  # times the targets' squares: errors that only a diverging network makes
 
 
 @dataclass(slots=True)
@@ -52,7 +53,8 @@ class Learner:
         allowed = model.layout.allowed(states, inputs, True)
         continuous, entropy = (None, 0.0) if model.actor is None else model.actor.next_action(inputs)
         outputs = [critic.average.forward(inputs, continuous) for critic in model.critics]
-        return targets.future_value(outputs, inputs.starts, allowed) + entropy
+        values: np.ndarray = targets.future_value(outputs, inputs.starts, allowed) + entropy
+        return values
 
     def descend(self, steps: list[Step], returns: np.ndarray | None, pace: Pace) -> None:
         """`returns` are in the critic's units; None while there has been no reward."""
@@ -77,6 +79,9 @@ class Learner:
         self.steps += 1
         for critic in model.critics:
             errors = targets.value_of(critic.online.forward(inputs, continuous), weights) - returns
+            if not errors.dot(errors) < _WILD * (returns.dot(returns) + len(steps)):
+                critic.adopt(critic.average.flat)
+                return False
             critic.online.backward(weights * (errors / len(steps))[:, None], inputs)  # of half the mean squared error
             sound &= critic.descend(
                 pace.rate, self.decay(errors, returns) if pace.decay is None else pace.decay, pace.tau
@@ -94,4 +99,6 @@ class Learner:
         self.fit += (min(float(errors.dot(errors)), 1e30) - self.fit) * (1 - _ERRORS_KEPT)
         self.signal += (min(float(returns.dot(returns)), 1e30) - self.signal) * (1 - _ERRORS_KEPT)
         misfit = min(1, self.fit / (self.signal + 1e-30))
-        return LEAST_DECAY + min(MOST_DECAY, DECAY_PER_MISFIT * misfit / (1 + self.steps / DECAY_HALVING))
+        decay = LEAST_DECAY + min(MOST_DECAY, DECAY_PER_MISFIT * misfit / (1 + self.steps / DECAY_HALVING))
+        # After a slim save it would wear away what the memory can no longer teach again.
+        return decay * (len(self.memory) + self.memory.archived + 1) / (self.memory.added + 1)

@@ -31,12 +31,10 @@ def typical_losses(schooling: Schooling) -> list[float]:
         generator = np.random.default_rng(0)
         for _ in range(4):
             other = model.critic.forward(inputs, generator.uniform(-1, 1, best.shape).astype(np.float32))
-            losses.append(
-                outputs[:, :1]
-                - other[:, :1]
-                + (outputs[:, 1:] - other[:, 1:]).sum(axis=1, keepdims=True) / max(outputs.shape[1] - 1, 1)
-            )
-    return typical(np.concatenate(losses, axis=None, dtype=np.float64) * model.rewards.unit)
+            drops = outputs - other
+            losses.append(drops[:, :1] + drops[:, 1:].sum(axis=1, keepdims=True) / max(drops.shape[1] - 1, 1))
+    every = np.concatenate(losses, axis=None, dtype=np.float64)
+    return typical(every[np.isfinite(every)] * model.rewards.unit)
 
 
 def known_states(schooling: Schooling, count: int) -> list[Observation]:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..support.buffers import Buffer
 from ..support.random_stream import RandomStream
 from .experience import Observation, Step
 
 SINCE_CHANGE = 0.85  # the least share of a batch that is from after the game last changed
 ARCHIVE_SHARE = 4  # the archive holds one step for so many of the memory's
 _MOST_AWAITED = 2_000_000  # steps that are kept beyond the capacity, for late rewards
-_FEWEST = 32
-_LOOKS = 24
-SETTLED = 2000
-ALARM, ALLOWANCE, _LARGEST_SURPRISE = 30.0, 0.2, 2.0
+_FEWEST = 32  # steps that a batch favours after a change
+_LOOKS = 24  # for a step that left the script
+SETTLED = 2000  # steps, before which surprises are only those of a beginner
+ALARM, ALLOWANCE, _LARGEST_SURPRISE = 30.0, 0.2, 2.0  # see `watch`
 _DELAY_FALLS = 0.05  # with each step
+_GONE = Step.__new__(Step)  # in the place of one that has been let go
 
 
 class Memory:
@@ -22,7 +24,7 @@ class Memory:
 
     def __init__(self, capacity: int, stream: RandomStream) -> None:
         self.capacity, self.stream = capacity, stream
-        self.steps: list[Step | None] = []  # the first is number `offset`; those before `oldest` have been let go
+        self.steps: list[Step] = []  # the first is number `offset`; those before `oldest` have been let go
         self.offset = self.oldest = self.added = 0
         self.archive: list[Step] = []
         self.archived = 0  # the steps that it is a sample of
@@ -50,8 +52,7 @@ class Memory:
 
     def retire(self) -> None:
         """Reservoir sampling: every step that has left has the same chance of being in the archive."""
-        step, self.steps[self.oldest - self.offset] = self.steps[self.oldest - self.offset], None
-        assert step is not None
+        step, self.steps[self.oldest - self.offset] = self.steps[self.oldest - self.offset], _GONE
         self.oldest += 1
         self.archived += 1
         if len(self.archive) < self.capacity // ARCHIVE_SHARE:
@@ -82,12 +83,15 @@ class Memory:
             for _ in range(_LOOKS if at % 2 else 1):
                 age = int(self.stream.roll() * (since if at < favoured else life))
                 number = end - 1 - age if age < held else -1
-                step = self.get(number) if age < held else self.archive[int(self.stream.roll() * len(self.archive))]
+                if age < held:
+                    step = self.steps[number - self.offset]
+                else:
+                    step = self.archive[int(self.stream.roll() * len(self.archive))]
                 if step.suggestion is None or step.choice != step.suggestion:
                     break
             steps.append(step)
             numbers.append(number)
-        return steps, numbers  # type: ignore[return-value]
+        return steps, numbers
 
     def watch(self, surprise: float) -> None:
         """A CUSUM test on each new step's TD error, in standard deviations. Play that keeps earning less than
@@ -112,7 +116,8 @@ class Memory:
         """Go on from each step for up to `length` in all. Returns the discounted rewards, the discount on what
         comes after, and the state where that begins. See `RewardScale` for `offset` and `cap`."""
         totals, discounts, reached, end = np.empty(len(steps)), np.empty(len(steps)), [], self.paid_up()
-        total_of, discount_of = totals.data, discounts.data
+        total_of: Buffer = totals.data
+        discount_of: Buffer = discounts.data
         for at in range(len(steps)):
             step, number, total, discount = steps[at], numbers[at], 0.0, 1.0
             for taken in range(1, length + 1):
@@ -134,7 +139,7 @@ class Memory:
         """For steps so new that the values seen in play are still good: each one's return, less the offset. It is
         `mix` parts the next step's return, and the rest the next state's value; and is cut as in `follow`."""
         returns = np.empty(end - first)
-        return_of = returns.data
+        return_of: Buffer = returns.data
         for at in range(end - first - 1, -1, -1):
             step = self.steps[first + at - self.offset]
             discount, future = discount_after(step, gamma), step.next_value - offset
@@ -150,7 +155,7 @@ class Memory:
 
     def between(self, first: int, end: int) -> list[Step]:
         offset, steps = self.offset, self.steps  # a game may tick on another thread
-        return [step for step in steps[max(first - offset, 0) : end - offset] if step is not None]
+        return [step for step in steps[max(first - offset, 0) : end - offset] if step is not _GONE]
 
 
 def discount_after(step: Step, gamma: float) -> float:

@@ -122,7 +122,7 @@ class Network:
     def forward(self, inputs: Inputs, continuous: np.ndarray | None = None) -> np.ndarray:
         state = self.body.forward(inputs.senses, inputs.count, continuous)
         outputs = self.output.forward(state)
-        if self.bumps is not None:
+        if self.bumps is not None and continuous is not None:
             outputs[:, 0] += self.bumps.forward(state, continuous)
         if not self.scorers:
             return outputs
@@ -139,4 +139,5 @@ class Network:
         if self.bumps is None:
             return self.body.backward(at_state, learning)
         more, at_action = self.bumps.backward(gradient[:, :1], learning)
-        return self.body.backward(at_state + more, learning) + at_action
+        at_action += self.body.backward(at_state + more, learning)
+        return at_action

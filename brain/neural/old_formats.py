@@ -40,7 +40,7 @@ def upgraded(old: Record, layout: Layout) -> Record:
     steps = [] if training is None else _steps(training, layout, gamma, whole(given["memory"], "memory", 1))
     added = missed + (0 if training is None else whole(training["added"], "added"))
     if training is not None:
-        memories = {"memory": pack_steps(steps), "archive": pack_steps([]), "archived": 0, "change": (0, 0, 0)}
+        memories = {"memory": pack_steps(steps), "archive": pack_steps([]), "archived": 0, "doubt": (0, 0)}
         training = training | memories | {"measure_at": missed + whole(training["measure_at"], "measure_at")}
     return old | {
         "settings": settings,
@@ -52,6 +52,7 @@ def upgraded(old: Record, layout: Layout) -> Record:
         "losses": [],
         "errors": (old["noise"], 0, 0),
         "added": added,
+        "changed_at": 0,
         "training": training,
     }
 

@@ -13,6 +13,7 @@ from .model import Model
 from .scratch import Scratch
 
 _CHUNK = 256  # states at a time, whose layers then stay in the CPU's cache
+_NO_OUTPUTS = np.empty((0, 0), np.float32)
 
 
 class Outlook(Batch):
@@ -33,7 +34,8 @@ class Outlook(Batch):
             self.chunks.append(inputs)
             first += _CHUNK
         self.habits: list[Choice] | None = None
-        self.actor_outputs = self.actions = self.continuous = None
+        self.actions: np.ndarray | None = None  # the continuous parts, and below as the actor gave them and as lists
+        self.actor_outputs, self.continuous = _NO_OUTPUTS, []
         if model.actor is not None:
             outputs = [model.actor.trained.average.forward(inputs) for inputs in self.chunks]
             self.actor_outputs = outputs[0] if len(outputs) == 1 else np.concatenate(outputs)
@@ -62,5 +64,10 @@ class Outlook(Batch):
 
     def habit(self, index: int) -> Choice:
         if self.habits is None:
+            assert self.model.imitator is not None
             self.habits = self.model.imitator.choices(self.observations)
         return self.habits[index]
+
+
+NOWHERE = Outlook.__new__(Outlook)
+"""What an NPC looks at between decisions, so that it keeps no crowd's batch alive."""

@@ -27,7 +27,7 @@ def pack_network(schooling: Schooling, slim: bool) -> Record:
             "archive": pack_steps(memory.archive.copy()),
             "archived": memory.archived,
             "delay": memory.delay,
-            "change": (memory.changed_at, memory.doubted_at, memory.disappointment),
+            "doubt": (memory.doubted_at, memory.disappointment),
             "clock": (clock.owed, clock.allowed, clock.now),
             "measure_at": schooling.measure_at,
         }
@@ -44,6 +44,7 @@ def pack_network(schooling: Schooling, slim: bool) -> Record:
         "temperature": model.actor and model.actor.temperature,
         "steps": learner.steps,
         "added": added,
+        "changed_at": min(memory.changed_at, added),
         "training": training,
     }
 
@@ -83,6 +84,7 @@ def unpack_network(schooling: Schooling, record: Record) -> None:
     schooling.saved_losses = checked_losses(list(listed(record["losses"], "losses")))
     learner.steps = counter(record["steps"], "steps")
     memory.added = memory.oldest = memory.offset = whole(record["added"], "added", 0, 2**53)
+    memory.changed_at = whole(record["changed_at"], "a step", 0, memory.added)
     schooling.measure_at = memory.added + WARM_UP
     if (training := record["training"]) is not None:
         _unpack_training(schooling, training)
@@ -101,8 +103,8 @@ def _unpack_training(schooling: Schooling, training: Record) -> None:
     memory.oldest = memory.offset = whole(memory.added - len(memory.steps), "the steps before its memory")
     memory.archived = whole(training["archived"], "archived", len(memory.archive), 2**53)
     memory.delay = min(abs(finite(training["delay"], "a delay")), 2**31)
-    changed_at, doubted_at, disappointment = training["change"]
-    memory.changed_at, memory.doubted_at = (whole(at, "a step", 0, memory.added) for at in (changed_at, doubted_at))
+    doubted_at, disappointment = training["doubt"]
+    memory.doubted_at = whole(doubted_at, "a step", 0, memory.added)
     memory.disappointment = abs(finite(disappointment, "a disappointment"))
     schooling.measure_at = whole(training["measure_at"], "measure_at")
     owed, allowed, clock.now = (finite(each, "its clock") for each in training["clock"])

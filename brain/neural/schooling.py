@@ -17,7 +17,7 @@ _NOISE_MEMORY = 1000  # steps
 _SAMPLE, _GROWTH = 512, 1.5  # scales are measured on so many steps, each time that experience has grown so much
 _YOUTH = 20_000  # steps, during which gamma and the scales follow the game closely
 RATE_HALVING, LEAST_RATE = 6000, 0.1  # gradient steps, and a share of the first learning rate
-REFILL = 1000  # steps that a memory must regain, after a slim save, before training is at full speed
+REFILL, _MOST_REFILL = 1000, 10_000  # steps that a memory must regain after a slim save: to move a scale, and at most
 CLOSE, FAR = 1.5, 10.0  # factors by which a scale may be off, in youth and after
 
 
@@ -112,10 +112,14 @@ class Schooling:
             self.learner.replay(Pace(self.batch, settings.learning_rate * self.slowing(), settings.tau))
 
     def slowing(self) -> float:
-        """A share of the learning rate. It falls with age; and a memory that holds little of what was learned would
-        soon overwrite the rest."""
-        aged = max(LEAST_RATE, 1 / (1 + self.learner.steps / RATE_HALVING))
-        return aged * min(1.0, len(self.memory) / min(self.memory.added, self.memory.capacity, REFILL)) ** 2
+        """A share of the learning rate, which falls with age.
+
+        After a slim save the memory holds little of what was learned, and would soon overwrite the rest. But what
+        was learned before the game last changed is not worth that care.
+        """
+        memory, aged = self.memory, max(LEAST_RATE, 1 / (1 + self.learner.steps / RATE_HALVING))
+        experience = min(memory.added - memory.changed_at, memory.capacity, _MOST_REFILL)
+        return aged * min(1.0, len(memory) / max(experience, 1)) ** 2
 
     def measure_when_due(self) -> None:
         memory = self.memory

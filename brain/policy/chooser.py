@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from math import log
+from typing import Any
 
 from ..spaces.actions import Action, Terms
 from ..support.checks import Record
@@ -15,8 +15,8 @@ from .core import Core
 from .options import Options
 from .values import ANY_LOSS
 
-Choice = Hashable
-"""An action in the form that a kind of policy works with."""
+Choice = Any
+"""An action in the form that a kind of policy works with. A compiled class cannot be generic in it."""
 
 # As C numbers.
 _BEST, _EXPLORED, _FORCED, _MISTAKE, _SUGGESTED = seam.BEST, seam.EXPLORED, seam.FORCED, seam.MISTAKE, seam.SUGGESTED

@@ -27,6 +27,6 @@ cdef class Ledger:
     @cython.locals(books=Books)
     cdef int charge(self, double lost) except -1
     cdef double time_taken(self, double start, double stop, bint ended) except? -1
-    @cython.locals(leader=Books, books=Books, lead=double, error=double, needed=double)
+    @cython.locals(leader=Books, books=Books, lead=double, error=double, sure=double, needed=double)
     cdef judge(self, Stretch stretch, double time)
     cpdef int stand_in(self) except -1

@@ -9,7 +9,7 @@ Wary play improves a good script at little cost. Free play finds what a poor scr
 
 from __future__ import annotations
 
-from math import exp
+from math import exp, log
 
 from ..support.checks import Record
 from . import books as book_keeping
@@ -27,7 +27,6 @@ _PRETRAINING = 0.1  # the script's share of a training run, and wary play's; nob
 _SURE = 2.0  # standard errors of lead, to take over
 _DOUBT = 0.5  # standard errors that are added to a cost
 _GAP_KEPT = 0.9995
-_CLOSE = 0.2  # of the way from the script down to random play: own play within this may stand in for an imitation
 FLICKER = 0.25  # changes of mind between decisions, per interval, that no imitation can follow
 _NUMBERS = "leader turn gap worst length episodes left"
 
@@ -135,7 +134,9 @@ class Ledger:
         lead, error = books.rate() - leader.rate(), leader.error_against(books)
         if stretch.side == _FREE or self.leader != _SCRIPT:  # free play begins as random play
             self.gap = min(max(self.gap * _GAP_KEPT, -lead), self.worst)
-        needed = 0.0 if stretch.side == _SCRIPT else _SURE * error + 1e-9 * abs(leader.rate())
+        # The longer that it keeps looking, the likelier luck is to give a rival a lead at some point.
+        sure = _SURE + log(1 + leader.stretches / 50) / 2
+        needed = -_DOUBT * error if stretch.side == _SCRIPT else sure * error + 1e-9 * abs(leader.rate())
         if lead > needed and books.stretches >= _SCRIPT_FIRST and leader.stretches >= _SCRIPT_FIRST:
             self.leader = stretch.side
 
@@ -145,10 +146,10 @@ class Ledger:
 
     def stand_in(self) -> int:
         """Who plays for a frozen NPC with no script at hand, where the script's side is only an imitation."""
-        if self.leader == _FREE or self.free.stretches < 10:
-            return self.leader
         behind = self.sides[self.leader].rate() - self.free.rate()
-        return _FREE if behind < (0.5 if self.flicker() > FLICKER else _CLOSE) * self.gap else self.leader
+        return (
+            _FREE if self.flicker() > FLICKER and self.free.stretches >= 10 and behind < self.gap / 2 else self.leader
+        )
 
     def pack(self) -> Record:
         return {"sides": [pack_numbers(books, BOOKS) for books in self.sides]} | pack_numbers(self, _NUMBERS)

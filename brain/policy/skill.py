@@ -14,7 +14,7 @@ _KEPT = 24  # losses that stand for them all
 _STALE = 1.1  # times the experience at which they were measured
 # A small mistake counts for more than a large one, so that dawdling takes up most of the way from skill 1 to
 # 0, even in a game where most mistakes are fatal.
-_FAVOUR_SMALL = 0.2
+_FAVOUR_SMALL, _TRIFLE = 0.2, 0.01  # losses below this share of the largest count alike
 _EAGER = 0.75  # the cheapest mistakes change next to nothing, so the first steps down from skill 1 admit more
 
 
@@ -42,7 +42,7 @@ class Allowance:
     def _solve(self, skill: float) -> float:
         if not self.losses:
             return 0.0 if skill else ANY_LOSS
-        weights = [loss**-_FAVOUR_SMALL for loss in self.losses]
+        weights = [max(loss / self.losses[-1], _TRIFLE) ** -_FAVOUR_SMALL for loss in self.losses]
         wanted = (1 - skill) ** _EAGER * sum(weights)
         low, high = self.losses[0] / 2, self.losses[-1]
         for _ in range(24):

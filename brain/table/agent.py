@@ -135,7 +135,7 @@ class TableAgent(TableChooser):
         roll = 0.0 if self.first_tie and self.skill == 1 else self.stream.roll()
         if roll < epsilon or self.skill < 1 or self.planning:
             self.legal = legal
-            return self.play_by(roll, None, epsilon)  # type: ignore[return-value]
+            return int(self.play_by(roll, None, epsilon))
         self.why, roll, start = _BEST, (roll - epsilon) / (1 - epsilon), self.row * self.table.width
         if not self.learns:
             return self.table.choose_known(self.row, legal, roll)
@@ -146,7 +146,7 @@ class TableAgent(TableChooser):
         """For a frozen agent: its column in a row where there has been a script."""
         self.row, self.legal = row, self.table.everything
         self.evidence = self.table.habit(row, self.legal)
-        return self.choose(self.core.actions.free)  # type: ignore[return-value]
+        return int(self.choose(self.core.actions.free))
 
     def finish(self, reward: float, intervals: float, terms: Terms | None) -> None:
         if self.learns and intervals >= 0:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..policy.agent import NO_LESSON, Mark
+from ..policy.agent import NO_LESSON, Agent, Mark
 from ..policy.coach import Coach, Scout
 from ..policy.options import Options
 from ..policy.transition import Transition
@@ -68,7 +68,7 @@ class _Ear:
     def __init__(self, scout: TableScout, npc: int) -> None:
         self.scout, self.npc, self.index = scout, npc, scout.table.index
 
-    def read(self, state: object, terms: Terms) -> str:
+    def read(self, state: object, agent: Agent) -> str:
         sight, features = self.index.sight(state), self.index.features
         return _as_text(sight if features is None else features.labels(sight))
 

@@ -12,7 +12,7 @@ from ..support.buffers import filled
 
 _KEPT = 1 - 1 / 2000  # of the sums at each decision, so that they follow a changing world
 _QUICKEST = 0.1  # the least rate at which `value` and `baseline` follow their targets
-_SURE = 3.0  # standard errors: two would leave the script by chance in one state of twenty
+_SURE = 3.5  # standard errors: two would leave the script by chance in one state of twenty
 _FEWEST = 2.5  # tries that can be evidence
 _PRIOR = 2.0  # tries' worth of the whole table's noise, for states with few of their own
 

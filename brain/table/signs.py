@@ -13,9 +13,11 @@ def signs_of(table: Store) -> Signs:
     if features is not None and keys:
         levels = features.split(keys)
         constant = [
-            name for name, varies in zip(features.names, (levels != levels[0]).any(axis=0), strict=True) if not varies
+            name
+            for name, varies in zip(features.names, levels.max(axis=0) > levels.min(axis=0), strict=True)
+            if not varies
         ]
-    tried = [action for action, known in zip(table.members, table.matrices()[2].any(axis=0), strict=True) if known]
+    tried = [action for action, known in zip(table.members, table.matrices()[2].T, strict=True) if known.any()]
     untried = []
     for place, part in enumerate(actions.parts):
         seen = {actions.split(action)[place] for action in tried}

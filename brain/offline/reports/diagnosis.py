@@ -16,7 +16,7 @@ from ...policy.signs import Signs
 from ...spaces.actions import Action
 
 _FEWEST, _ENDLESS = 500, 5000  # decisions, before anything is said; and before an episode should have ended
-_FAINT = 0.001  # of a reward, after the usual wait for it
+_FAINT = 1e-5  # of a reward, after the usual wait for it
 _ALL_NEW = 0.5  # states for each decision
 _REPEATS = 30  # of a state, for its results to be judged
 _LISTED = 5

@@ -85,7 +85,7 @@ def test_load_fits_by_name():
 def test_divergence_is_reported_and_rolled_back(growth):
     policy = play(DQN(3, FEATURES, seed=0), 0, 150)
     good = policy.values((5, True, "bow"))
-    policy.trainer.critic.online.flat *= growth
+    policy.model.critics[0].online.flat[:] *= growth
     with np.errstate(all="ignore"), pytest.warns(RuntimeWarning, match="diverge"):
         play(policy, 1, 1)
     assert brain.from_bytes(policy.to_bytes()).values((5, True, "bow")) == pytest.approx(good, abs=0.7)
@@ -108,7 +108,7 @@ def test_table_options_are_refused(option):
 
 
 @pytest.mark.parametrize(
-    "lie", [{"actions": [0, 1]}, {"networks": {"critic": {"weights": b"1234"}}}, {"moments": b""}, {"features": None}]
+    "lie", [{"actions": [0, 1]}, {"networks": {"critic": {"weights": b"1234"}}}, {"scales": b""}, {"features": None}]
 )
 def test_shapes_that_disagree_are_refused(lie):
     with pytest.raises(brain.PolicyFileError):

@@ -89,8 +89,9 @@ def test_an_actor_finds_any_number_beside_a_discrete_part(algorithm):
 
 def test_a_blank_shooter_is_as_good_as_its_script_and_later_plays_alone():
     policy = DQN(shooter.ACTIONS, shooter.FEATURES, seed=0)
-    assert np.mean(shooter.play(OnlineController(policy), 0, 5, shooter.good_script)) > 78  # the script earns 96
-    assert np.mean(shooter.play(FrozenController(policy, seed=0), 1, 3)) > 60
+    npc = OnlineController(policy)
+    assert np.mean([shooter.play(npc, seed, shooter.script) for seed in range(5)]) > 78  # the script earns 96
+    assert np.mean([shooter.play(FrozenController(policy, seed=0), seed) for seed in range(5, 8)]) > 60
 
 
 @pytest.mark.parametrize("name", ["dqn", "dqn-full"])

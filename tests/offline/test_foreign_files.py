@@ -103,7 +103,8 @@ def test_an_npz_and_what_inspect_says_of_it(tmp_path):
 def test_a_networks_log_trains_a_network_that_imitates_it(tmp_path):
     player = brain.FrozenController(brain.DQN(shooter.ACTIONS, shooter.FEATURES))
     with brain.Recorder(player, tmp_path / "play.jsonl") as npc:
-        shooter.play(npc, 0, 5, shooter.good_script)
+        for seed in range(5):
+            shooter.play(npc, seed, shooter.script)
     policy, coverage = brain.learn(tmp_path / "play.jsonl", imitate=True)
     assert isinstance(policy, brain.DQN) and policy.features == shooter.FEATURES and coverage.agreement > 0.85
 

@@ -1,8 +1,10 @@
 import functools
 import os
+import random
 import signal
 
 import gymnasium
+import numpy as np
 import pettingzoo
 import pytest
 from distributed import LocalCluster
@@ -19,7 +21,24 @@ def summary(trials):
 
 
 def test_shared_table_loses_no_line_of_tic_tac_toe():
-    assert tictactoe.lost_lines(tictactoe.trained(0, steps=600_000)) == 0
+    def play(npcs, seed):
+        boards, free = np.zeros((2, 9, 2), int), list(range(9))
+        for turn in range(9):
+            mover = turn % 2
+            # As PettingZoo's openings would: some games start with random moves.
+            force = random.Random(seed + turn).choice(free) if turn < seed % 7 and seed % 2 else None
+            cell = npcs[mover].tick(boards[mover].reshape(3, 3, 2), legal=free, force=force)
+            free.remove(cell)
+            boards[mover, cell, 0] = boards[1 - mover, cell, 1] = 1
+            mine = boards[mover, :, 0].tolist()
+            if won := any(mine[a] and mine[b] and mine[c] for a, b, c in tictactoe.LINES):
+                break
+        npcs[mover].end(won)
+        npcs[1 - mover].end(-won)
+
+    policy = brain.QTable(9, seed=0)
+    brain.self_play([brain.OfflineController(policy, planning=5) for _ in "xo"], play, steps=400_000, seed=0, past=0)
+    assert tictactoe.lost_lines(policy) == 0
 
 
 class Offers:

@@ -13,8 +13,8 @@ import brain
 from brain import DQN, ActorCritic, Crowd, FrozenController, OnlineController, QTable, Range
 from brain.loading import KINDS
 
-ROOMS = {"room": ["hall", "yard", "vault"]}
-HALL, YARD, VAULT = ["hall"], ["yard"], ["vault"]
+ROOMS = {"room": ["hall", "yard", "vault", "cellar"]}
+HALL, YARD, VAULT, CELLAR = ["hall"], ["yard"], ["vault"], ["cellar"]
 CHOICES = ["wait", "go"]
 PARTS = {"step": CHOICES, "aim": Range(-1, 1, steps=3)}
 
@@ -64,28 +64,37 @@ SETUPS = {
 }
 
 
-class Alone:
-    """A crowd of one behind a controller's calls."""
+class Member:
+    """The middle one of a crowd of three, behind a controller's calls.
+
+    Its neighbours are given other states, rewards and orders, in the cellar, so that any mix-up shows in its values.
+    """
 
     def __init__(self, policy, **options):
-        self.crowd = Crowd(policy, 1, **options)
+        self.crowd = Crowd(policy, 3, **options)
+        self.idle = ("go", 0.0) if policy.core.actions.named else "go"
+        self.alone = [False, True, False]
 
-    def tick(self, state, reward=0.0, **options):
-        each = {name: [options.pop(name)] for name in ("force", "suggest") if name in options}
-        [chosen] = self.crowd.tick([state], reward, **each, **options).tolist()
+    def tick(self, state, reward=0.0, force=None, suggest=None, **options):
+        orders = {"force": [force, force, force], "suggest": [None, suggest, None]}
+        if self.crowd.policy.decisions < 40 and "legal" not in options:  # after that they rest, which saves time
+            orders["force"][0] = force or self.idle
+        else:
+            orders["active"] = self.alone
+        chosen = self.crowd.tick([CELLAR, state, CELLAR], [-1, reward, 0], **orders, **options).tolist()[1]
         return chosen if isinstance(chosen, tuple) else self.crowd.policy.actions[chosen]
 
     def end(self, reward=0.0):
-        self.crowd.end([0], reward)
+        self.crowd.end([0, 1, 2], [0, reward, 0])
 
     def interrupt(self, state, reward=0.0, legal=None):
-        self.crowd.interrupt([0], [state], reward, legal=legal)
+        self.crowd.interrupt([1], [state], reward, legal=legal)
 
     def reward(self, amount, to=None):
-        self.crowd[0].reward(amount, to=to)
+        self.crowd[1].reward(amount, to=to)
 
     def decision(self):
-        return self.crowd[0].decision()
+        return self.crowd[1].decision()
 
 
 @pytest.fixture(params=SETUPS)
@@ -95,7 +104,7 @@ def setup(request):
 
 @pytest.fixture(params=["controller", "crowd"])
 def make(request, setup):
-    kind = OnlineController if request.param == "controller" else Alone
+    kind = OnlineController if request.param == "controller" else Member
     return lambda policy, **options: kind(policy, **setup.options | options)
 
 
@@ -205,7 +214,7 @@ def test_a_frozen_npc_changes_nothing(setup, make):
     wander(make(policy), setup, random.Random(0), 200)
     before = policy.to_bytes()
     wander(FrozenController(policy, skill=0.7), setup, random.Random(1), 100)
-    wander(Alone(policy, controller=FrozenController), setup, random.Random(1), 100)
+    wander(Member(policy, controller=FrozenController), setup, random.Random(1), 100)
     assert policy.to_bytes() == before
 
 
@@ -263,7 +272,7 @@ def test_a_game_saved_on_any_frame_goes_on_exactly(setup, make, way):
             copy.deepcopy((whole(npc), owed)) if way == "deepcopy" else pickle.loads(pickle.dumps((whole(npc), owed)))
         )
         twin = inner
-        if isinstance(npc, Alone):
+        if isinstance(npc, Member):
             twin = copy.copy(npc)
             twin.crowd = inner
     assert len(owed) == 3
@@ -294,7 +303,7 @@ def test_a_damaged_or_foreign_snapshot_is_refused(setup, make):
 @pytest.mark.parametrize(
     "call",
     [
-        {"state": ["cellar"]},
+        {"state": ["attic"]},
         {"reward": float("nan")},
         {"dt": -1},
         {"force": "fly"},
@@ -357,21 +366,23 @@ def test_a_log_gives_the_policy_back(setup, tmp_path):
     assert [setup.step(learned.best(state)) for state in (HALL, YARD)] == ["wait", "go"]
 
 
-def test_threads_get_an_error_and_never_a_crash(setup, make):
+def test_a_second_thread_gets_an_error_and_changes_nothing(setup, make):
     policy, errors = setup.policy(), []
+    npc, other = make(policy), make(policy)
 
-    def work(seed):
-        npc, rng = make(policy), random.Random(seed)
-        for _ in range(150):
-            try:
-                wander(npc, setup, rng, 1)
-            except Exception as error:
-                errors.append(error)
+    def intrude():
+        try:
+            other.tick(YARD)
+        except RuntimeError as error:
+            errors.append(error)
 
-    threads = [threading.Thread(target=work, args=(seed,)) for seed in range(4)]
-    for thread in threads:
+    def senses():  # called in the middle of a tick
+        thread = threading.Thread(target=intrude)
         thread.start()
-    for thread in threads:
         thread.join()
-    assert all(isinstance(error, RuntimeError) and "thread" in str(error) for error in errors)
+        return HALL
+
+    npc.tick(senses)
+    assert "thread" in str(*errors) and other.decision() is None
+    wander(other, setup, random.Random(0), 20)
     assert np.isfinite(brain.from_bytes(policy.to_bytes()).values(HALL)).all()

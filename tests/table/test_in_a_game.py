@@ -53,7 +53,7 @@ def test_luck_is_no_reason_to_leave_a_script():
 def test_a_careful_snake_lives_far_longer():
     def eaten(careful):
         npc = OnlineController(QTable(snake.ACTIONS, snake.FEATURES, seed=0), careful=careful)
-        return np.mean(snake.play(npc, 0, 450)[-100:])
+        return np.mean([snake.play(npc, seed) for seed in range(450)][-100:])
 
     assert eaten(True) > 15 > 3 * eaten(False) - 3
 

@@ -43,7 +43,7 @@ def test_planning_counts_outcomes_and_respects_legal_actions_and_time():
         npc.tick("s", dt=0, force=0)
         npc.tick("s", dt=0.1)
         npc.interrupt(landing, 1, legal=[0])
-    assert policy.values("s")[0] == pytest.approx(1 + 0.5**0.5 * 8 / 4)
+    assert policy.values("s")[0] == pytest.approx(1 + 0.5 * 8 / 4)  # the frame that led to the interruption counts too
 
 
 def test_planning_carries_a_reward_back_at_once():
@@ -66,7 +66,7 @@ def test_planning_follows_a_noisy_habit_that_changes():
 def test_model_memory_is_bounded():
     policy = QTable(1, seed=0)
     npc, sizes = OnlineController(policy, planning=2), []
-    for landings in range(100), range(100, 2000):
+    for landings in range(600), range(600, 3000):
         for landing in landings:
             npc.tick("s")
             npc.interrupt(landing)

@@ -33,7 +33,7 @@ def flip(seed, age, noise=0.1):
     return math.inf
 
 
-def sittings(seed, slim):
+def sittings(seed, slim, before=8):
     """Eight sittings of five minutes, saved and loaded between, and then a level with other rules. Returns the
     share of it that is right after one more sitting."""
     rng, policy = random.Random(seed), brain.DQN(3, {"x": float, "level": float}, seed=seed)
@@ -41,7 +41,7 @@ def sittings(seed, slim):
     def right(x, level):
         return (int(x // 100) + level) % 3
 
-    for level in [0] * 8 + [1]:
+    for level in [0] * before + [1]:
         policy = brain.from_bytes(policy.to_bytes(slim=slim))
         npc = brain.OnlineController(policy)
         for _ in range(1500):

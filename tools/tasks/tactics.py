@@ -17,7 +17,7 @@ HEAL_COST, BLAST_COST, MAX_ROUNDS = 2, 3, 25
 STATS = ["hp", "max_hp", "atk", "armor", "magic", "healing", "mana", "speed"]
 UNIT = dict.fromkeys(STATS, float) | {"guarding": bool}
 ACTIONS = brain.OneOf({"ability": ["attack", "heal", "blast", "guard"]} | UNIT)
-FEATURES = UNIT | {"allies": brain.Many(UNIT), "foes": brain.Many(UNIT)}
+FEATURES = dict.fromkeys(STATS, float) | {"allies": brain.Many(UNIT), "foes": brain.Many(UNIT)}
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..policy.books import WARY
 from .claims import Claim
 from .clock import TrainingClock
 from .experience import Step
@@ -101,6 +102,7 @@ class Schooling:
         for head, position in enumerate(step.choice):
             model.tries[heads.tally_of(head, position)] += 1
         model.core.edits += 1
+        model.core.ledger.presumed = WARY
         if self.clock.now == 0:  # in a game with a clock, the next ticks take the gradient steps
             self.practise(self.clock.take(timed=False))
         return td_error

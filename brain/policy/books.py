@@ -85,7 +85,7 @@ class Books:
 BOOKS = "stretches count reward time reward_squared product time_squared decisions strayed changes late credit lost_at"
 STRETCH = "side shortest age rival share booked reward time decisions strayed changes last_reward last_time eventful"
 _SIGNED = {"reward", "product", "late", "credit", "lost_at", "last_reward"}
-_SIDES = {"side", "rival", "leader"}
+_SIDES = {"side", "rival", "leader", "presumed"}
 
 
 def pack_numbers(owner: object, names: str) -> Record:

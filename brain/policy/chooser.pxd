@@ -18,6 +18,7 @@ cdef class Chooser(Agent):
     @cython.locals(epsilon=double, suggested=bint, side=int)
     cdef choose(self, Terms terms)
     @cython.final
+    @cython.locals(wary=Books)
     cdef double emboldened(self, double epsilon) except -1
     @cython.final
     @cython.locals(longest=Py_ssize_t, usual=double)

@@ -65,8 +65,11 @@ class Chooser(Agent):
         return choice
 
     def emboldened(self, epsilon: float) -> float:
-        """The budget is to be spent: the less that wary play costs, the more it explores."""
-        return epsilon if self.stretch is None else max(epsilon, min(epsilon * _BOLDEST * self.stretch.share, 0.5))
+        """The budget is to be spent: the less that wary play costs, and strays by itself, the more it explores."""
+        wary = self.core.ledger.wary
+        if self.stretch is None or not wary.decisions:
+            return epsilon
+        return max(epsilon, min(epsilon * _BOLDEST * self.stretch.share, 0.5) - wary.strayed / wary.decisions)
 
     def roam(self, epsilon: float) -> Choice:
         """Play by its values. In a training run it explores in whims: a random move is kept for n decisions or more

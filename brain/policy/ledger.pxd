@@ -9,8 +9,8 @@ cdef double _LONGEST, _SHORTEST, _REACH, _SCRIPT_FIRST, _MOST_TRIAL, _PRETRAININ
 cdef class Ledger:
     cdef readonly Books script, wary, free
     cdef readonly list sides
-    cdef public int leader
-    cdef public bint turn, pretraining
+    cdef public int leader, presumed
+    cdef public bint turn, can_end, pretraining
     cdef public double gap, worst, length, episodes, left
     cdef public list journal
 

@@ -24,21 +24,25 @@ _SCRIPT_FIRST = 4  # stretches, so that there is something to compare with
 _FREE_BUDGET, _BUDGET = 0.9, 0.4
 _MOST_TRIAL = 0.8  # of the stretches for which a rival is considered
 _PRETRAINING = 0.1  # the script's share of a training run, and wary play's; nobody is watching
-_SURE = 2.0  # standard errors of lead, to take over
+_SURE = 1.5  # standard errors of lead, to take over
 _DOUBT = 0.5  # standard errors that are added to a cost
 _GAP_KEPT = 0.9995
 FLICKER = 0.25  # changes of mind between decisions, per interval, that no imitation can follow
-_NUMBERS = "leader turn gap worst length episodes left"
+_NUMBERS = "leader presumed turn gap worst length episodes can_end left"
 
 
 class Ledger:
     def __init__(self) -> None:
         self.script, self.wary, self.free = self.sides = [Books(), Books(), Books()]
         self.leader = _SCRIPT
+        # The side that leads unless another proves better. That is wary play where the game tells the policy what
+        # other actions would have earned, since its values then rest on more than it has played.
+        self.presumed = _SCRIPT
         self.turn = False  # which of the other two is considered next
         self.gap = 0.0  # how much more than random play the leader seems to earn, per interval
         self.worst = 0.0  # the most that a rival's stretch has fallen short of the leader, per interval
         self.length = self.episodes = 0.0  # the mean length of the script's episodes, and their number
+        self.can_end = False  # whether any episode has ended, and not merely been interrupted
         self.left = 0.0  # the share of recent decisions that were not the script's
         self.pretraining = False
         self.journal: list[tuple[Stretch, bool, bool]] | None = None  # a worker's bookings, for its parent
@@ -75,7 +79,9 @@ class Ledger:
         cost = behind + _DOUBT * error
         affordable = budget * self.gap / cost if cost > 0 else 1.0
         chance = 1 / (1 + exp(max(-30.0, min(1.7 * behind / error, 30.0)))) if error > 0 else 0.0
-        slow_start = budget * 1.6 ** min(rival.stretches, 10)  # a crowd is dealt many before one is booked
+        # A crowd is dealt many stretches before one is booked, so a rival starts slowly; free play, which may be
+        # no better than random, most slowly.
+        slow_start = budget * 2 ** min(rival.stretches + (0 if rival is self.free else 3), 10)
         return min(max(affordable, budget, 2 * chance * chance), slow_start, _MOST_TRIAL)
 
     def book(self, stretch: Stretch, last: bool, ended: bool) -> None:
@@ -90,6 +96,7 @@ class Ledger:
         if last and stretch.side == _SCRIPT:
             self.episodes += 1
             self.length += (age - self.length) / min(self.episodes, 50)
+        self.can_end |= ended
         if ended and not self.length:
             books.lost_at = age  # what that cost is known only once the script has played an episode out
         if self.length or age > 2 * _LONGEST:
@@ -121,7 +128,7 @@ class Ledger:
     def time_taken(self, start: float, stop: float, ended: bool) -> float:
         """Every episode takes the script's usual length. So dying early costs the time that was left, and
         what is compared is in effect the return of an episode."""
-        if not self.length:
+        if not (self.length and self.can_end):
             return stop - start
         return (self.length if ended else min(stop, self.length)) - min(start, self.length)
 
@@ -136,7 +143,7 @@ class Ledger:
             self.gap = min(max(self.gap * _GAP_KEPT, -lead), self.worst)
         # The longer that it keeps looking, the likelier luck is to give a rival a lead at some point.
         sure = _SURE + log(1 + leader.stretches / 50) / 2
-        needed = -_DOUBT * error if stretch.side == _SCRIPT else sure * error + 1e-9 * abs(leader.rate())
+        needed = -_DOUBT * error if stretch.side == self.presumed else sure * error + 1e-9 * abs(leader.rate())
         if lead > needed and books.stretches >= _SCRIPT_FIRST and leader.stretches >= _SCRIPT_FIRST:
             self.leader = stretch.side
 

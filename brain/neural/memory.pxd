@@ -6,7 +6,7 @@ from .experience cimport Step
 
 ctypedef double[::1] Numbers
 
-cdef double _MOST_AWAITED, _DELAY_FALLS
+cdef double _MOST_AWAITED
 
 @cython.final
 cdef class Memory:

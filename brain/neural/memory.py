@@ -12,10 +12,10 @@ SINCE_CHANGE = 0.85  # the least share of a batch that is from after the game la
 ARCHIVE_SHARE = 4  # the archive holds one step for so many of the memory's
 _MOST_AWAITED = 2_000_000  # steps that are kept beyond the capacity, for late rewards
 _FEWEST = 32  # steps that a batch favours after a change
-_LOOKS = 24  # for a step that left the script
+LOOKS = 24  # for a step that left the script
 SETTLED = 2000  # steps, before which surprises are only those of a beginner
 ALARM, ALLOWANCE, _LARGEST_SURPRISE = 30.0, 0.2, 2.0  # see `watch`
-_DELAY_FALLS = 0.05  # with each step
+DELAY_FALLS = 0.05  # with each step
 _GONE = Step.__new__(Step)  # in the place of one that has been let go
 
 
@@ -45,7 +45,7 @@ class Memory:
             earlier.successor = self.added - before
         self.steps.append(step)
         self.added += 1
-        self.delay = max(0.0, self.delay - _DELAY_FALLS)
+        self.delay = max(0.0, self.delay - DELAY_FALLS)
         while self.added - self.oldest > max(self.capacity, min(2 * self.delay, _MOST_AWAITED)):
             self.retire()
         return self.added - 1
@@ -80,7 +80,7 @@ class Memory:
         steps, numbers = [], []
         for at in range(count):
             # A script's own moves say nothing of the others, so half of a batch looks for those that left it.
-            for _ in range(_LOOKS if at % 2 else 1):
+            for _ in range(LOOKS if at % 2 else 1):
                 age = int(self.stream.roll() * (since if at < favoured else life))
                 number = end - 1 - age if age < held else -1
                 if age < held:

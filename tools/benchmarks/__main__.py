@@ -23,5 +23,5 @@ if __name__ == "__main__":
         run("calls", "ticks", first=plain)
     run("peers")
     run("commands")
-    run("networks", "calls")
+    run("networks", "calls", "shapes")
     run("shipping", "frames")

@@ -64,6 +64,15 @@ def far_values(seed, rare):
     return np.mean([policy.best([damage]) == right(damage) for damage in tested])
 
 
+def grown(seed):
+    """A sense moves from thousandths to a thousand. Returns the share of its new range in which the policy is right."""
+    rng, npc = random.Random(seed), brain.OnlineController(brain.DQN(2, 1, gamma=0, hidden=(16,), seed=seed))
+    for at in range(1200):
+        x = rng.uniform(0, 0.001) if at < 100 else rng.uniform(1000, 1010)
+        npc.reward(npc.tick([x]) == (x > 1005))
+    return np.mean([npc.policy.best([x]) == (x > 1005) for x in (1001, 1003, 1007, 1009)])
+
+
 def cycle(seed, size=1000, seconds=480):
     """Everyone senses the time of a four-minute day. Returns the share of it in which the saved policy is right."""
     rng, policy = np.random.default_rng(seed), brain.DQN(["hunt", "hide"], {"time": float, "x": float}, seed=seed)

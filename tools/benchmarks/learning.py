@@ -11,7 +11,6 @@ import gymnasium
 import numpy as np
 
 import brain
-from tools.tasks import shooter
 from tools.tasks.docking import Docking
 
 SEEDS = range(2000, 2005)
@@ -43,27 +42,6 @@ def race(goal, name, kind, most, every, seeds=SEEDS, **settings):
     print(f"{label} to {goal}: median {np.median(steps):,.0f} steps, {np.median(cpu):.2f} s; all {steps}", flush=True)
 
 
-def script_reward():
-    return np.mean([shooter.play(None, seed, 20, shooter.good_script) for seed in SEEDS])
-
-
-def shares(name, results, spans):
-    """Each span's reward as a share of the good script's: the median and the worst seed."""
-    best, cells = script_reward(), []
-    for first, last in spans:
-        each = np.mean(np.array(results)[:, first - 1 : last], axis=1) / best
-        cells.append(f"minutes {first} to {last}: {np.median(each):.0%} (worst {each.min():.0%})")
-    print(f"shooter, {name}, against the script's {best:.0f} a minute: {'; '.join(cells)}", flush=True)
-
-
-def shoot(kind, seeds=SEEDS, **settings):
-    policies = [kind(shooter.ACTIONS, shooter.FEATURES, seed=seed, **settings) for seed in seeds]
-    results = [
-        shooter.play(brain.OnlineController(policy), seed, 20) for policy, seed in zip(policies, seeds, strict=True)
-    ]
-    shares(kind.__name__, results, [(3, 5), (10, 20)])
-
-
 def final(make_env, kind, steps, seeds=SEEDS[:3], **settings):
     env, scores = make_env(), []
     for seed in seeds:
@@ -78,14 +56,12 @@ PARTS = {
     "acrobot": partial(race, -100, "Acrobot-v1", brain.DQN, 20_000, 500, MANY),
     "mountaincar": partial(race, -130, "MountainCar-v0", brain.DQN, 20_000, 500, MANY),
     "lander": partial(race, 200, "LunarLander-v3", brain.DQN, 100_000, 2500),
-    "shooter": partial(shoot, brain.DQN),
     "steady": partial(final, partial(gymnasium.make, "CartPole-v1"), brain.DQN, 30_000),
     "docking": partial(final, Docking, brain.DQN, 20_000),
     "pendulum": partial(race, -200, "Pendulum-v1", brain.ActorCritic, 10_000, 250, MANY),
     "td3": partial(race, -200, "Pendulum-v1", brain.ActorCritic, 10_000, 250, algorithm="td3"),
     "ddpg": partial(race, -200, "Pendulum-v1", brain.ActorCritic, 10_000, 250, algorithm="ddpg"),
     "smooth-lander": partial(race, 200, "LunarLanderContinuous-v3", brain.ActorCritic, 100_000, 2500),
-    "smooth-shooter": partial(shoot, brain.ActorCritic),
     "smooth-car": partial(final, partial(gymnasium.make, "MountainCarContinuous-v0"), brain.ActorCritic, 15_000),
 }
 

@@ -1,4 +1,4 @@
-"""Networks beside Stable-Baselines3 and RLtools, where installed: `networks [calls] [cartpole] [pendulum]`."""
+"""Networks beside Stable-Baselines3 and RLtools, where installed: `networks [PART ...]`."""
 
 import sys
 import time
@@ -8,9 +8,10 @@ import gymnasium
 import numpy as np
 
 import brain
+from brain.neural.layers import product
 from tools.benchmarks.calls import best, show
 from tools.benchmarks.learning import SEEDS, race
-from tools.tasks import shooter
+from tools.tasks import shooter, tactics
 
 HIDDEN = (64, 64)  # on both sides; the Zoo's other settings are kept
 ZOO = {
@@ -99,6 +100,40 @@ def calls():
     time_calls(brain.DQN(shooter.ACTIONS, 8, seed=0))
 
 
+def shapes():
+    """Decisions on a grid and on things and choices given as dicts, at a game's size and at ten times that."""
+    rng = np.random.default_rng(0)
+
+    def things(count):
+        return [dict(zip(tactics.STATS, rng.random(8).tolist(), strict=True), guarding=False) for _ in range(count)]
+
+    def offers(count):
+        return {key: thing | {"ability": "attack"} for key, thing in enumerate(things(count))}
+
+    for rows in 10, 100:
+        grids = [(((rng.random((rows, 10, 4)) < 0.1),), None) for _ in range(500)]
+        time_shapes(f"a {rows} by 10 by 4 grid", brain.DQN(4, {"map": brain.Grid((rows, 10, 4), bool)}, seed=0), grids)
+    for times in 1, 10:
+        lists = [((things(8 * times),), offers(12 * times)) for _ in range(500)]
+        policy = brain.DQN(tactics.ACTIONS, {"foes": brain.Many(tactics.UNIT)}, seed=0)
+        time_shapes(f"{8 * times} things and {12 * times} choices", policy, lists)
+
+
+def time_shapes(label, policy, inputs):
+    """A learning frame's time is its least in three identical runs, which leaves out the machine's own pauses."""
+    runs = []
+    for copy in [policy.slim_copy(), policy.slim_copy(), policy]:
+        npc, times = brain.OnlineController(copy), []
+        for frame in range(12 * len(inputs)):
+            (state, legal), start = inputs[frame // 12], time.perf_counter()
+            npc.tick(state, frame % 7 == 0, dt=1 / 60, legal=legal)
+            times.append(time.perf_counter() - start)
+        runs.append(times[1:])
+    frozen = brain.FrozenController(policy)
+    show(f"{label}, frozen", best(lambda: [frozen.tick(state, legal=legal) for state, legal in inputs]) / len(inputs))
+    show("  the worst learning frame", np.min(runs, axis=0).max())
+
+
 def time_calls(policy, peer=None, name=None):
     print(policy)
     states = np.random.default_rng(0).normal(size=(5000, len(policy.features))).astype(np.float32)
@@ -111,20 +146,24 @@ def time_calls(policy, peer=None, name=None):
     print(f"  cores kept busy: {(time.process_time() - cpu) / (time.perf_counter() - wall):.2f}")
     act, step = {}, {}
     if peer and find_spec("stable_baselines3"):
-        model = sb3_model(peer, name, 0, batch_size=policy.trainer.settings.batch)
+        model = sb3_model(peer, name, 0, batch_size=policy.schooling.batch)
         model.learn(1100 if peer == "DQN" else 150)
         act = {"SB3": best(lambda: [model.predict(state, deterministic=True) for state in states[:1000]]) / 1000}
         step = {"SB3": best(lambda: model.train(50, model.batch_size)) / 50}
     show("  choose an action", best(lambda: [frozen.tick(state) for state in states]) / len(states), **act)
-    show("  gradient step", best(lambda: [policy.trainer.step() for _ in range(500)]) / 500, **step)
+    show("  gradient step", best(lambda: policy.schooling.practise(500)) / 500, **step)
     show("  learning tick, median", np.median(times))
     show("  learning tick, worst", max(times))
     crowd = brain.Crowd(policy, len(states), controller=brain.FrozenController)
-    show("  frozen crowd of 5,000", best(lambda: crowd.tick(states)))
+    linears = policy.model.critic.linears if policy.model.actor is None else []
+    factors = [(np.ones((len(states), each.weights.shape[0]), np.float32), each.weights.value) for each in linears]
+    bare = {"bare products": best(lambda: [product(*pair) for pair in factors])} if factors else {}
+    show("  frozen crowd of 5,000", best(lambda: crowd.tick(states)), **bare)
     crowd = brain.Crowd(policy, len(states))
     show("  learning crowd of 5,000", best(lambda: crowd.tick(states, 1.0)))
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["calls", "cartpole", "pendulum"]:
-        {"calls": calls, "cartpole": cartpole, "pendulum": pendulum}[part]()
+    parts = {"calls": calls, "shapes": shapes, "cartpole": cartpole, "pendulum": pendulum}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

@@ -1,4 +1,4 @@
-"""Learning in front of a player: scripts, imitation, careful exploring, difficulty and frame times.
+"""Learning in front of a player: playing alone, imitation, careful exploring, difficulty and frame times.
 
 `python -m tools.benchmarks.shipping [NAME ...]`, with defaults, on seeds that they were not chosen on.
 """
@@ -7,85 +7,82 @@ import random
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import brain
-from tools.benchmarks.learning import SEEDS, shares
-from tools.tasks import flappy, shooter, snake
+from tools.benchmarks.games import GAMES
+from tools.benchmarks.suite import SEEDS, in_parallel, spread
+from tools.tasks import shooter
 
 
-def shooter_policy(kind, seed, **settings):
-    return kind(shooter.ACTIONS, shooter.BINNED if kind is brain.QTable else shooter.FEATURES, seed=seed, **settings)
+def shooter_policy(kind, seed):
+    return kind(shooter.ACTIONS, shooter.BINNED if kind is brain.QTable else shooter.FEATURES, seed=seed)
 
 
-def scripted(kind, script, minutes, spans, seeds=SEEDS, **settings):
-    npcs = [brain.OnlineController(shooter_policy(kind, seed, **settings)) for seed in seeds]
-    results = [shooter.play(npc, seed, minutes, script) for npc, seed in zip(npcs, seeds, strict=True)]
-    shares(f"{kind.__name__} with {script.__name__}", results, spans)
+def minutes(npc, seed, count, script=None):
+    return [shooter.play(npc, 1000 * seed + minute, script) for minute in range(count)]
 
 
-def alone(kind, seeds=SEEDS, **settings):
-    results = []
-    for seed in seeds:
-        policy = shooter_policy(kind, seed, **settings)
-        shooter.play(brain.OnlineController(policy), seed, 15, shooter.good_script)
-        results.append(shooter.play(brain.FrozenController(policy, seed=seed), seed + 1, 10))
-    shares(f"{kind.__name__} frozen and alone after 15 minutes of suggestions", results, [(1, 10)])
+def script_reward():
+    return np.mean(minutes(brain.FrozenController(shooter_policy(brain.QTable, 0)), 0, 50, shooter.script))
 
 
-def imitation(seeds=SEEDS):
-    agreements, results = [], []
-    for seed in seeds:
-        with tempfile.TemporaryDirectory() as folder:
-            player = brain.FrozenController(shooter_policy(brain.DQN, seed))
-            with brain.Recorder(player, Path(folder, "play.jsonl")) as recorder:
-                shooter.play(recorder, seed, 10, shooter.good_script)
-            policy, coverage = brain.learn(Path(folder, "play.jsonl"), imitate=True)
-        agreements.append(coverage.agreement)
-        results.append(shooter.play(brain.FrozenController(policy), seed + 1, 10))
-    print(f"agreement after ten minutes: median {np.median(agreements):.1%}, worst {min(agreements):.1%}")
-    shares("imitating a log", results, [(1, 10)])
+def alone(kind, seed):
+    """After 15 minutes beside the script: the frozen policy's reward with no script."""
+    policy = shooter_policy(kind, seed)
+    minutes(brain.OnlineController(policy), seed, 15, shooter.script)
+    return np.mean(minutes(brain.FrozenController(policy, seed=seed), seed + 10, 10))
 
 
-def arcade(game, kind, games, script=None, seeds=SEEDS, careful=True, **settings):
-    """The mean score in the first and the last sixth of the games, while learning."""
-    results = []
-    for seed in seeds:
-        policy = kind(game.ACTIONS, game.FEATURES, seed=seed, **getattr(game, "SETTINGS", {}), **settings)
-        scores = game.play(brain.OnlineController(policy, careful=careful), seed, games, script)
-        results.append([np.mean(scores[: games // 6]), np.mean(scores[-games // 6 :])])
-    first, last = np.round(results, 1).T
-    label = f"{game.__name__}, {kind.__name__}, careful {careful}, {games} games"
-    if script:
-        player = brain.FrozenController(policy.blank(game.ACTIONS, game.FEATURES, 0))
-        label += f", with a script worth {np.mean(game.play(player, 0, 30, script)):.1f}"
-    print(f"{label}: first sixth {first}; last sixth {last}, median {np.median(last)}", flush=True)
+def imitation(seed):
+    """From a log of ten minutes: the agreement, and the frozen policy's reward."""
+    with tempfile.TemporaryDirectory() as folder:
+        player = brain.FrozenController(shooter_policy(brain.DQN, seed))
+        with brain.Recorder(player, Path(folder, "play.jsonl")) as recorder:
+            minutes(recorder, seed, 10, shooter.script)
+        policy, coverage = brain.learn(Path(folder, "play.jsonl"), imitate=True)
+    return coverage.agreement, np.mean(minutes(brain.FrozenController(policy), seed + 10, 10))
 
 
-def settling(seeds=SEEDS):
+def without_the_script():
+    best = script_reward()
+    for kind in brain.QTable, brain.DQN, brain.ActorCritic:
+        shares = np.divide(in_parallel(alone, [(kind, seed) for seed in SEEDS]), best)
+        print(f"{kind.__name__} alone after 15 minutes beside the script: {spread(shares)} of its {best:.0f}")
+    agreements, rewards = np.transpose(in_parallel(imitation, [(seed,) for seed in SEEDS]))
+    print(f"imitating a log: agreement {spread(agreements)}; {spread(rewards / best)} of the script", flush=True)
+
+
+def last_sixth(name, games, careful, seed):
+    npc = brain.OnlineController(GAMES[name].blank(seed=seed), careful=careful)
+    return np.mean([GAMES[name].play(npc, 1000 * seed + at) for at in range(games)][-games // 6 :])
+
+
+def carefully():
+    for name, games in ("Snake", 600), ("Flappy Bird", 200):
+        for careful in False, True:
+            scores = in_parallel(last_sixth, [(name, games, careful, seed) for seed in SEEDS])
+            print(f"{name}, careful {careful}, the last sixth of {games} games: {spread(scores)}", flush=True)
+
+
+def share_won(policy, par, seed):
     """A round is ten seconds of the shooter, and a scripted player wins it by taking fewer hits than its par."""
+    npc, won = brain.OnlineController(brain.from_bytes(policy)), []
+    difficulty = brain.Difficulty(npc)
+    for number in range(115):
+        won.append(shooter.play(npc, 1000 * seed + number, shooter.script, seconds=10) < par)
+        difficulty.record(won[-1])
+    return np.mean(won[15:])
+
+
+def settling():
     policy = shooter_policy(brain.DQN, 0)
-    shooter.play(brain.OnlineController(policy), 0, 10, shooter.good_script)
+    minutes(brain.OnlineController(policy), 0, 10, shooter.script)
     for name, par in ("weak", 2), ("middling", 7), ("strong", 12):
-        wins, skills = [], []
-        for seed in seeds:
-            npc = brain.OnlineController(brain.from_bytes(policy.to_bytes()))
-            difficulty, won = brain.Difficulty(npc), []
-            for number in range(115):
-                [total] = shooter.play(npc, 1000 * seed + number, 1, shooter.good_script, seconds=10)
-                npc.end()
-                won.append(total < par)
-                difficulty.record(won[-1])
-                skills += [difficulty.skill] * (number in (14, 114))
-            wins.append(np.mean(won[15:]))
-        early, late = np.round(skills[::2], 2), np.round(skills[1::2], 2)
-        print(
-            f"{name}: skill {early} after 15 rounds, {late} after 115; share of wins between {np.round(wins, 2)}",
-            flush=True,
-        )
+        wins = in_parallel(share_won, [(policy.to_bytes(), par, seed) for seed in SEEDS])
+        print(f"a {name} player wins {np.round(wins, 2)} of the hundred rounds after the first 15", flush=True)
 
 
 def frames(kind, crowd, size=200, count=1200):
@@ -113,21 +110,9 @@ def frames(kind, crowd, size=200, count=1200):
     )
 
 
-KINDS = {"table": brain.QTable, "dqn": brain.DQN, "smooth": brain.ActorCritic}
 PARTS = {
-    **{
-        f"good-{n}": partial(scripted, k, shooter.good_script, 60, [(1, 1), (1, 10), (51, 60)])
-        for n, k in KINDS.items()
-    },
-    **{f"poor-{n}": partial(scripted, k, shooter.poor_script, 20, [(10, 20)]) for n, k in KINDS.items()},
-    **{f"alone-{n}": partial(alone, k) for n, k in KINDS.items()},
-    "imitation": imitation,
-    "snake": partial(arcade, snake, brain.QTable, 600),
-    "snake-plain": partial(arcade, snake, brain.QTable, 600, careful=False),
-    "snake-script": partial(arcade, snake, brain.QTable, 300, snake.script, careful=False),
-    "flappy": partial(arcade, flappy, brain.DQN, 300),
-    "flappy-plain": partial(arcade, flappy, brain.DQN, 300, careful=False),
-    "flappy-script": partial(arcade, flappy, brain.DQN, 60, flappy.script, careful=False),
+    "alone": without_the_script,
+    "careful": carefully,
     "difficulty": settling,
     "frames": lambda: [frames(kind, crowd) for kind in (brain.DQN, brain.ActorCritic) for crowd in (False, True)],
 }

@@ -5,6 +5,7 @@ two seeds where the full form takes five.
 """
 
 import sys
+from functools import cache
 from itertools import count
 
 import joblib
@@ -31,6 +32,7 @@ def learned(name, seed):
     return np.mean([GAMES[name].score(policy) for policy in trained(name, seed)])
 
 
+@cache
 def baselines(name):
     """The scores of random play, which a blank policy's is, and of the script."""
     game = GAMES[name]

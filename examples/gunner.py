@@ -11,7 +11,7 @@ import pygame
 
 import brain  # new
 
-WIDTH, HEIGHT, PLAYER_Y, PLAYER_SPEED, BULLET_SPEED = 800, 500, 440, 160, 600
+WIDTH, HEIGHT, PLAYER_Y, PLAYER_SPEED, BULLET_SPEED, RELOAD = 800, 500, 440, 160, 600, 0.2
 ACTIONS = {"move": [-1, 0, 1], "lead": brain.Range(-120, 120, steps=5)}  # new
 FEATURES = {"gap": float, "player speed": float, "player x": float}  # new
 
@@ -24,15 +24,18 @@ def script(senses):
 
 class Gunner:
     def __init__(self):
-        self.x, self.bullets, self.hits = WIDTH / 2, [], []
+        self.x, self.reloading, self.bullets, self.hits = WIDTH / 2, 0, [], []
         policy = brain.DQN(ACTIONS, FEATURES, gamma=0.3, seed=0)  # new
         self.npc = brain.OnlineController(policy, epsilon=0.3)  # new
 
     def update(self, player, dt):
         senses = {"gap": player.x - self.x, "player speed": player.speed, "player x": player.x}
-        move, lead = self.npc.tick(senses, dt=dt, suggest=script(senses))  # new; it was script(senses)
+        self.reloading -= dt
+        fire = self.reloading <= 0
+        move, lead = self.npc.tick(senses, dt=dt, suggest=script(senses), decide=fire)  # new; it was script(senses)
         self.x = pygame.math.clamp(self.x + 100 * move * dt, 0, WIDTH)
-        if self.npc.decided:  # new; it was a timer
+        if fire:
+            self.reloading += RELOAD
             muzzle = pygame.Vector2(self.x, 40)
             way = pygame.Vector2(player.x + lead, PLAYER_Y) - muzzle
             self.bullets.append((muzzle, way * BULLET_SPEED / way.y, self.npc.decision()))  # new: the decision

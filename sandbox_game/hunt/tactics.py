@@ -39,16 +39,6 @@ def step(chase: Chase, hunter: int, tactic: str) -> int:
     return _follow(chase, hunter, TACTICS[tactic](chase, hunter))
 
 
-def steps(chase: Chase) -> list[dict[str, int]]:
-    """Each hunter's next cell under each tactic."""
-    ways = {tactic: way(chase, 0) for tactic, way in TACTICS.items()}
-    cells = []
-    for hunter in range(HUNTERS):
-        ways["go round"] = _round(chase, hunter)  # the only one that depends on who takes it
-        cells.append({tactic: _follow(chase, hunter, lengths) for tactic, lengths in ways.items()})
-    return cells
-
-
 def _follow(chase: Chase, hunter: int, lengths: list[int]) -> int:
     """One that can pounce does; one that has arrived, or has no way, gives chase."""
     cell, straight = chase.hunters[hunter], _straight(chase, hunter)
@@ -76,3 +66,22 @@ def flanking(chase: Chase) -> list[int]:
             taken.add(cell)
             cells[hunter] = step(chase, hunter, "cut ahead")
     return cells
+
+
+def tightest(chase: Chase) -> list[str | None]:
+    """For each hunter, the tactic whose next step leaves the player least ground; None where all are alike."""
+    ground, cells = chase.maze.ground(chase.player), list(chase.hunters)
+    found: list[str | None] = [None] * HUNTERS
+    for hunter in chase.ranking():
+        free = ground[cells[hunter - 1]] & ground[cells[hunter - 2]]
+        steps = {tactic: step(chase, hunter, tactic) for tactic in TACTICS}
+        left = {tactic: (free & ground[cell]).bit_count() for tactic, cell in steps.items()}
+        least = min(left, key=left.__getitem__)
+        found[hunter] = least if left[least] < max(left.values()) else None
+        cells[hunter] = steps[least]  # where the farther hunters expect it to go
+    return found
+
+
+def hemming(chase: Chase) -> list[int]:
+    """The best script that we could write."""
+    return [step(chase, hunter, tactic or "chase") for hunter, tactic in enumerate(tightest(chase))]

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement, islice
 
 import brain
 
 from . import tactics
 from .maze import Maze
-from .pack import SKILLS, Pack, blank
+from .pack import SKILLS, TABLE_LEARNING, Pack, blank, blank_network, pack_of
 from .players import PLAYERS, Player
 from .rules import HUNTERS, TIME_LIMIT, Chase
 
@@ -41,8 +42,22 @@ def practice(pack: Pack, seed: int) -> Iterator[Chase]:
     return (play(pack, game) for game in games("training", seed, per_maze=8))
 
 
-def pretraining(policy: brain.Policy, seed: int, *, hinted: bool = True) -> Iterator[Chase]:
-    return practice(Pack(policy, learning=True, alpha=brain.VisitDecay(0.1), hinted=hinted), seed)
+@lru_cache(maxsize=2)
+def _training_maze(number: int) -> Maze:
+    return Maze(number)
+
+
+def episode(hunters: Sequence[brain.Controller], seed: int) -> int:
+    """For `brain.train`. A maze takes longer to make than to play, so it serves for many seeds in a row."""
+    return play(Pack(hunters), (_training_maze(seed // 32), PLAYERS[seed // 2 % len(PLAYERS)], seed)).ticks
+
+
+def pretrain(policy: brain.Policy, steps: int, seed: int, progress: bool = False) -> None:
+    """From rewards alone."""
+    is_table = isinstance(policy, brain.QTable)
+    options = {"epsilon": 0.1, "alpha": brain.VisitDecay(0.1), **TABLE_LEARNING} if is_table else {}
+    hunters = [brain.OfflineController(policy, **options) for _ in range(HUNTERS)]
+    brain.train(hunters, episode, steps=steps, seed=seed, progress=progress)
 
 
 def time_to_capture(hunting: tactics.Hunting, trial: Iterable[Game]) -> brain.Score:
@@ -65,15 +80,19 @@ def score(policy: brain.Policy, network: brain.Policy, seed: int, count: int) ->
     """Ticks to capture, every pack playing the same games."""
     trial = fresh_games(seed, count)
     return {
-        "shipped": time_to_capture(Pack(policy, learning=False), trial),
-        "untrained": time_to_capture(Pack(blank(), learning=False), trial),
+        "shipped": time_to_capture(pack_of(policy, learning=False), trial),
+        "untrained": time_to_capture(pack_of(blank(), learning=False), trial),
         "chase": time_to_capture(tactics.fixed(["chase"] * HUNTERS), trial),
         "best_fixed": best_fixed(trial),
         "flanking": time_to_capture(tactics.flanking, trial),
-        "dqn": time_to_capture(Pack(network, learning=False), trial),
+        "hemming": time_to_capture(tactics.hemming, trial),
+        "dqn": time_to_capture(pack_of(network, learning=False), trial),
+        "dqn_untrained": time_to_capture(pack_of(blank_network(0), learning=False), trial[: max(8, count // 8)]),
     }
 
 
 def score_skills(policy: brain.Policy, seed: int, count: int) -> dict[str, brain.Score]:
     trial = fresh_games(seed, count)
-    return {name: time_to_capture(Pack(policy, learning=False, skill=skill), trial) for name, skill in SKILLS.items()}
+    return {
+        name: time_to_capture(pack_of(policy, learning=False, skill=skill), trial) for name, skill in SKILLS.items()
+    }

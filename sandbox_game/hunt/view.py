@@ -20,7 +20,7 @@ from ..ui.inspector import inspector
 from ..ui.window import Command, Screen, Window, after, turbo
 from .game import GEMS_PER_ROUND, LIVES, Game
 from .maze import HEIGHT, WIDTH, Maze
-from .pack import KIND, SKILLS, Pack, blank
+from .pack import KIND, SKILLS, Pack, blank, pack_of
 from .rules import HUNTERS, TIME_LIMIT
 from .training import practice
 
@@ -62,7 +62,7 @@ class HuntScreen(Screen):
 
     def commands(self) -> list[Command]:
         return [
-            Command("P", "Resume" if self.paused else "Pause", self._pause, self.paused),
+            self.switch("P", "Resume" if self.paused else "Pause", "paused"),
             Command("T", "Turbo", self._turbo, self.turbo),
             Command("X", "Wipe memory", self._wipe),
             Command("B", f"Pack: {self.name}", self._next_pack),
@@ -70,7 +70,7 @@ class HuntScreen(Screen):
             Command("F", f"Level: {self.level}", self._next_level),
             Command("Tab", "Next hunter", lambda: self._watch((self.watched + 1) % HUNTERS)),
             Command("R", "Reset pack", self._reset),
-            Command("E", "Export", lambda: self.window.tell(f"Exported to {self.slots[self.name].export()}")),
+            self.export(self.slots[self.name].export),
         ]
 
     def press(self, key: str) -> None:
@@ -122,7 +122,9 @@ class HuntScreen(Screen):
             hint += "\n\nPress X first to see it learn from nothing."
             canvas.text(hint, room.centre[0], room.y + 60, colour=theme.MUTED, align="center", wrap=320)
         pack = self._sparring if self.turbo else self.game.pack
-        inspector(canvas, Box(872, 356, 392, 298), _HUNTERS[self.watched][0], pack.decision(self.watched))
+        inspector(
+            canvas, Box(872, 356, 392, 298), _HUNTERS[self.watched][0], pack.decision(self.watched), self._name_of
+        )
         if self.paused:
             widgets.headline(canvas, "Paused", "Click a hunter to look inside its head")
         elif not self.turbo and self.game.phase != "running":
@@ -173,6 +175,11 @@ class HuntScreen(Screen):
         canvas.picture(art(picture), (x, y), (size, size), angle=self.clock * 300 % 360 if "saw" in picture else 0)
         canvas.clickable(Box(x - size / 2, y - size / 2, size, size), partial(self._watch, hunter))
 
+    def _name_of(self, action: object) -> str:
+        """A cell is named by its place."""
+        maze = (self._shown if self.turbo else self.game.chase).maze
+        return "to {}, {}".format(*maze.spots[action % len(maze.spots)]) if isinstance(action, int) else str(action)
+
     def _click(self, x: float, y: float) -> None:
         across, down = (to - at for to, at in zip((x, y), _place(self.game.player_place()), strict=True))
         key = ("RIGHT" if across > 0 else "LEFT") if abs(across) > abs(down) else "DOWN" if down > 0 else "UP"
@@ -190,10 +197,7 @@ class HuntScreen(Screen):
         self.captures[self.name].append(self._shown.ticks)
 
     def _pack(self, skill: float) -> Pack:
-        return Pack(self.slots[self.name].policy, learning=self.learning, skill=skill, seed=random.getrandbits(32))
-
-    def _pause(self) -> None:
-        self.paused = not self.paused
+        return pack_of(self.slots[self.name].policy, learning=self.learning, skill=skill, seed=random.getrandbits(32))
 
     def _turbo(self) -> None:
         self.turbo, self.paused = not self.turbo, False

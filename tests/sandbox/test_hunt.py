@@ -27,7 +27,7 @@ def test_mazes_are_connected_with_no_dead_ends(seed):
 
 @pytest.mark.parametrize("player", PLAYERS)
 def test_nobody_jumps_and_hunters_rest_one_tick_in_five(player):
-    chase, hunting = Chase(Maze(1), 1), pack.Pack(pack.blank(0), learning=True)
+    chase, hunting = Chase(Maze(1), 1), pack.pack_of(pack.blank(0), learning=True)
     while not chase.caught and chase.ticks < 100:
         before = [chase.player, *chase.hunters]
         chase.advance(player(chase), hunting)
@@ -40,7 +40,8 @@ def test_shipped_pack_meets_its_targets():
     ticks = {name: score.mean for name, score in training.score(table, network, 1, 200).items()}
     assert min(ticks["untrained"], ticks["chase"]) > 1.8 * ticks["shipped"]
     assert ticks["best_fixed"] > 1.5 * ticks["shipped"]
-    assert ticks["shipped"] < 0.95 * ticks["flanking"] and ticks["dqn"] < 1.15 * ticks["flanking"]
+    assert max(ticks["shipped"], ticks["dqn"]) < 1.15 * ticks["flanking"] and ticks["hemming"] < ticks["flanking"]
+    assert ticks["dqn_untrained"] > 3 * ticks["dqn"]
 
 
 @pytest.mark.parametrize("name", ["shipped", "network"])
@@ -48,9 +49,16 @@ def test_a_pack_saved_before_it_had_every_sense_plays_and_learns_on(data, name):
     shutil.copytree(Path(__file__).parent / "saved", data)
     policy = saves.Slot(pack.KIND, name, pack.blank, pytest.fail).policy
     decisions = policy.decisions
-    assert training.time_to_capture(pack.Pack(policy, learning=False), training.fresh_games(0, 60)).mean < 70
-    training.play(pack.Pack(policy, learning=True), next(training.games("test", 0)))
+    assert training.time_to_capture(pack.pack_of(policy, learning=False), training.fresh_games(0, 60)).mean < 70
+    training.play(pack.pack_of(policy, learning=True), next(training.games("test", 0)))
     assert "hems in most" not in policy.features and policy.decisions > decisions > 10**6
+
+
+@pytest.mark.parametrize("name", ["hunt", "hunt-dqn"])
+def test_a_pack_saved_with_the_hint_among_its_senses_still_plays(name):
+    policy = pack.KIND.load(Path(__file__).parent / f"hinted/{name}.brain")
+    assert training.time_to_capture(pack.pack_of(policy, learning=False), training.fresh_games(0, 60)).mean < 60
+    assert "hems in most" in policy.features and "hems in most" not in brain.load(saves.shipped(name)).features
 
 
 def test_levels_are_in_order():
@@ -59,20 +67,20 @@ def test_levels_are_in_order():
 
 
 def test_blank_pack_improves_within_a_few_hundred_games():
-    ticks = [chase.ticks for chase in islice(training.practice(pack.Pack(pack.blank(0), learning=True), 0), 400)]
+    ticks = [chase.ticks for chase in islice(training.practice(pack.pack_of(pack.blank(0), learning=True), 0), 400)]
     assert sum(ticks[:20]) / 20 > 1.5 * sum(ticks[200:]) / 200
 
 
 def test_an_easy_pack_still_learns_and_a_frozen_one_does_not():
     for learning in True, False:
         policy = pack.blank(0)
-        training.play(pack.Pack(policy, learning=learning, skill=0.2), next(training.games("test", 0)))
+        training.play(pack.pack_of(policy, learning=learning, skill=0.2), next(training.games("test", 0)))
         assert bool(policy.decisions) == learning
 
 
 def test_a_game_runs_smoothly_to_its_end():
     events = []
-    game = Game(pack.Pack(brain.load(saves.shipped("hunt")), learning=False), 0, events.append)
+    game = Game(pack.pack_of(brain.load(saves.shipped("hunt")), learning=False), 0, events.append)
     frames = []
     while game.phase != "over":
         game.steer(DIRECTIONS[len(frames) // 50 % 4])

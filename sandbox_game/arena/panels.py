@@ -2,36 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 
 from ..ui import theme, widgets
 from ..ui.canvas import Box, Canvas
-from .roster import Rival
 from .shots import Hits, rate
 from .thoughts import Thoughts
 
 _CHARTED, _AVERAGED = 300, 30  # shots
-
-
-def draw_roster(
-    canvas: Canvas,
-    rivals: Mapping[str, Rival],
-    chosen: str,
-    choose: Callable[[str], None],
-    skill: float,
-    adaptive: bool,
-) -> None:
-    room = widgets.card(canvas, Box(872, 54, 392, 166), "Your enemy")
-    width = (room.width + 6) // len(rivals)
-    for place, name in enumerate(rivals):
-        box = Box(room.x + width * place, room.y, width - 6, 44)
-        widgets.button(canvas, box, str(place + 1), name.title(), partial(choose, name), lit=name == chosen)
-    canvas.text(rivals[chosen].blurb, room.x, room.y + 66, theme.SMALL)
-    colour = theme.GOLD if adaptive else theme.MUTED
-    canvas.text("Skill, adapting" if adaptive else "Skill", room.x, room.y + 102, theme.SMALL, colour)
-    widgets.bar(canvas, Box(room.x + 108, room.y + 97, room.width - 158, 10), skill, colour)
-    canvas.text(f"{skill:.0%}", room.right, room.y + 102, theme.SMALL, colour, align="right")
 
 
 def draw_hit_rates(canvas: Canvas, hits: Hits, script: str) -> None:

@@ -51,7 +51,7 @@ def dancer(senses: Senses) -> str:
 
 
 STYLES: dict[str, Style] = {style.__name__: style for style in (lefty, circler, rusher, dancer)}
-"""Those that enemies are scored against."""
+"""Those that enemies are scored against. The veteran has met none of them."""
 
 
 def sitter(senses: Senses) -> str:
@@ -66,8 +66,26 @@ def coward(senses: Senses) -> str:
     return evasion(senses, 35) or ("out" if senses["distance"] < 400 else "stay")
 
 
-SPARRING: tuple[Style, ...] = sitter, righty, coward
-"""Weaker ways of playing that the veteran trains against too, since a beginner may have any of them."""
+BEGINNERS: tuple[Style, ...] = sitter, righty, coward
+
+
+def drifter(seed: int) -> Style:
+    """A style made up at random, for the veteran to train against: a range, a way to move, and a reply to a shot."""
+    rng = random.Random(seed)
+    near, usual = rng.uniform(0, 380), rng.choice(["stay", "round", "round", "fickle"])
+    far, reply = near + rng.uniform(40, 250), rng.choice(["none", "swerve", "swerve", "turn", "left", "right"])
+    startled, wary = rng.uniform(0.3, 0.9), rng.uniform(25, 50)
+
+    def style(senses: Senses) -> str:
+        if reply == "swerve" and (move := evasion(senses, wary)):
+            return move
+        if reply in ("turn", "left", "right") and senses["their reload"] > startled:
+            return reply if reply != "turn" else "left" if senses["my drift"] > 0 else "right"
+        if usual == "fickle" and rng.random() < 0.2:
+            return rng.choice(["left", "right"])
+        return _keeping(senses, near, far, "stay" if usual == "stay" else circling(senses))
+
+    return style
 
 
 class Player(Scripted):

@@ -22,15 +22,15 @@ def blank(seed: int | None = None) -> brain.DQN:
 class Rookie(Enemy):
     """One shot a second is little to learn from, so it also works out where every other aim would have landed."""
 
-    def __init__(self, policy: brain.Policy, *, learning: bool = True) -> None:
+    def __init__(self, policy: brain.Policy, *, learning: bool = True, imagining: bool = True) -> None:
         npc = brain.OnlineController(policy) if learning else brain.FrozenController(policy, seed=0)
         super().__init__(npc, simple_script, _WOUND)
-        self._hindsight = brain.OnlineController(policy) if learning else None
+        self._network = policy if learning and imagining and isinstance(policy, brain.DQN) else None
         self._imagined: dict[Shell, tuple[Senses, Action]] = {}
 
     def orders(self, battle: Battle, tank: Tank, dt: float) -> Orders:
         given = super().orders(battle, tank, dt)
-        if self._hindsight and given.fire and is_loaded(tank):
+        if self._network is not None and given.fire and is_loaded(tank):
             senses = self.eyes.senses
             for aim in _AIMS:
                 action = simple_script(senses)[0], aim, True
@@ -39,11 +39,10 @@ class Rookie(Enemy):
 
     def observe(self, battle: Battle, dt: float) -> None:
         super().observe(battle, dt)
-        if self._hindsight is None:
+        if self._network is None:
             return
         for shell in [shell for shell in self._imagined if not battle.fly(shell, dt)]:
             senses, action = self._imagined.pop(shell)
-            self._hindsight.tick(senses, force=action, suggest=simple_script(senses))
-            self._hindsight.interrupt(self.eyes.senses | {"loaded": False}, worth(shell))
+            self._network.update(senses, action, worth(shell), self.eyes.senses | {"loaded": False})
         if battle.over:
             self._imagined.clear()

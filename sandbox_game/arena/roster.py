@@ -39,6 +39,6 @@ def roster(policy: Path | None, report: Callable[[str], None]) -> dict[str, Riva
     watcher = Slot(KIND, "ghost", ghost.blank, report)
     return rivals | {
         "rookie": Rival("Starts from a simple script, and learns you.", beginner, rookie.Rookie, simple_script),
-        "veteran": Rival("Has fought thousands of rounds, with no script.", veteran, enemy.veteran, best_script),
+        "veteran": Rival("Has fought thousands of rounds, some against itself.", veteran, enemy.veteran, best_script),
         "ghost": Rival("Watches you in every round, and fights as you do.", watcher, ghost.ghost, simple_script),
     }

@@ -33,6 +33,11 @@ FEATURES = {
     "clear shot": bool,
     "loaded": bool,
 }
+# The veteran also has every shell and tree. "Ahead" is towards the rival, and "aside" to the right of that.
+SURROUNDINGS = {
+    "shells": brain.Many({"mine": bool, "ahead": float, "aside": float, "passes": float}),
+    "trees": brain.Many({"ahead": float, "aside": float}),
+}
 
 Senses = dict[str, Any]
 Action = tuple[str, float, bool]
@@ -71,11 +76,24 @@ def sense(battle: Battle, tank: Tank) -> Senses:
     }
 
 
+def surroundings(battle: Battle, tank: Tank) -> Senses:
+    """`passes` is how far to the side a shell would pass its target, were that to stand still."""
+    line, shells = line_to_rival(battle, tank), []
+    for shell in battle.shells:
+        mine, place = shell.target is not tank, (shell.place - tank.place) / line
+        if mine or shell.age >= REACTION:
+            passes = ((shell.target.place - shell.place) / shell.velocity).imag * SHELL_SPEED
+            shells.append((mine, place.real, place.imag, passes))
+    trees = [(tree - tank.place) / line for tree in battle.trees]
+    return {"shells": shells, "trees": [(tree.real, tree.imag) for tree in trees]}
+
+
 class Eyes:
     """They look every interval, and on being loaded. Scripts and learners have the same, so neither is quicker."""
 
-    def __init__(self) -> None:
+    def __init__(self, wide: bool = False) -> None:
         self.senses: Senses = {}
+        self._wide = wide  # whether they see the surroundings too
         self._battle: Battle | None = None
         self._looked = 0.0
 
@@ -84,8 +102,11 @@ class Eyes:
         waiting = battle is self._battle and battle.time - self._looked < INTERVAL - 1e-9
         if waiting and is_loaded(tank) <= self.senses["loaded"]:
             return False
-        self.senses, self._battle, self._looked = sense(battle, tank), battle, battle.time
+        self.senses, self._battle, self._looked = self.read(battle, tank), battle, battle.time
         return True
+
+    def read(self, battle: Battle, tank: Tank) -> Senses:
+        return sense(battle, tank) | (surroundings(battle, tank) if self._wide else {})
 
 
 def orders(battle: Battle, tank: Tank, action: Action) -> Orders:

@@ -49,13 +49,13 @@ class ArenaScreen(Screen):
 
     def commands(self) -> list[Command]:
         return [
-            Command("P", "Resume" if self.paused else "Pause", self._pause, self.paused),
+            self.switch("P", "Resume" if self.paused else "Pause", "paused"),
             Command("T", "Turbo", self._turbo, self.stand_in is not None),
             Command("X", "Wipe memory", self._wipe),
             Command("L", f"Learning: {'on' if self.learning else 'off'}", self._switch_learning),
             Command("F", f"Adaptive: {'on' if self.adaptive else 'off'}", self._switch_adaptive, self.adaptive),
-            Command("Tab", "See it think", self._switch_thinking, self.thinking),
-            Command("E", "Export", lambda: self.window.tell(f"Exported to {self.rivals[self.name].slot.export()}")),
+            self.switch("Tab", "See it think", "thinking"),
+            self.export(self.rivals[self.name].slot.export),
         ]
 
     def press(self, key: str) -> None:
@@ -107,7 +107,8 @@ class ArenaScreen(Screen):
             field.draw_thoughts(canvas, self.effects, self.thoughts, caption, colour)
         if self.effects.pain:
             self._draw_hurt(canvas)
-        panels.draw_roster(canvas, self.rivals, self.name, self._choose, self._skill_shown, self.adaptive)
+        blurbs = {name: each.blurb for name, each in self.rivals.items()}
+        widgets.roster(canvas, blurbs, self.name, self._choose, self._skill_shown, self.adaptive)
         panels.draw_hit_rates(
             canvas, rival.hits, "simple script" if rival.yardstick is simple_script else "best script"
         )
@@ -123,8 +124,7 @@ class ArenaScreen(Screen):
         )
         for x, name, health, full, colour in sides:
             canvas.text(name.upper(), x, 17, theme.SMALL, colour, bold=True)
-            for pip in range(full):
-                canvas.fill(Box(x + 180 / full * pip, 30, 180 / full - 3, 13), colour if pip < health else theme.RAISED)
+            widgets.pips(canvas, Box(x, 30, 180, 13), health, full, colour)
         canvas.text(f"{match.won} : {match.lost}", 354, 20, theme.HEADING, bold=True, align="center")
         if not self.stand_in:
             left = math.ceil(max(0.0, TIME_LIMIT - battle.time))
@@ -185,9 +185,6 @@ class ArenaScreen(Screen):
         if name == "ghost" and self.rivals[name].slot.policy.decisions < _GHOST_NEEDS:
             self.window.tell("The ghost has hardly seen you play. It will pick up your ways as you fight.")
 
-    def _pause(self) -> None:
-        self.paused = not self.paused
-
     def _turbo(self) -> None:
         self.stand_in = None if self.stand_in else random.choice(list(STYLES))
         self._new_match()
@@ -199,9 +196,6 @@ class ArenaScreen(Screen):
     def _switch_adaptive(self) -> None:
         self.adaptive, self.enemy.npc.skill = not self.adaptive, 1.0
         self.match.difficulty = brain.Difficulty(self.enemy.npc) if self.adaptive else None
-
-    def _switch_thinking(self) -> None:
-        self.thinking = not self.thinking
 
     def _wipe(self) -> None:
         rival = self.rivals[self.name]

@@ -9,12 +9,12 @@ import numpy as np
 
 import brain
 
-from ..saves import Kind
+from ..saves import Kind, Shape
 from .rules import BEATEN_BY, BEATS, EXCHANGE, MOVES, Fight, result
 
 # Its own last move matters too: without it, a player who counters cannot be learned.
 FEATURES = {"your last move": [None, *MOVES], "my last move": [None, *MOVES]}
-KIND = Kind("duel", list(MOVES), FEATURES)
+KIND = Kind("duel", Shape(list(MOVES), FEATURES))
 
 
 def blank(seed: int | None = None) -> brain.QTable:

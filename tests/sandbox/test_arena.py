@@ -64,7 +64,7 @@ def test_the_enemies_meet_their_targets():
     assert wins["after_five_minutes"] > wins["simple_script"] + 0.2
 
 
-@pytest.mark.parametrize("style", players.SPARRING)
+@pytest.mark.parametrize("style", players.BEGINNERS)
 def test_the_veteran_beats_a_beginner_at_60_frames_a_second(style):
     veteran = enemy.veteran(brain.load(saves.shipped("arena")), learning=False)
     assert sum(battle.lead > 0 for battle in islice(training.rounds(veteran, [style], "test", 0, 1 / 60), 10)) >= 6

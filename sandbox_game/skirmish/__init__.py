@@ -1,0 +1,1 @@
+"""Skirmish: turn-based squad tactics against a commander that learned by self-play."""

@@ -24,6 +24,7 @@ def launch(
     from .duel.view import DuelScreen
     from .hunt.view import HuntScreen
     from .lab.view import LabScreen
+    from .skirmish.view import SkirmishScreen
     from .ui.menu import MenuScreen
     from .ui.window import Screen, Window
 
@@ -35,6 +36,7 @@ def launch(
         "arena": ArenaScreen,
         "hunt": HuntScreen,
         "duel": DuelScreen,
+        "skirmish": SkirmishScreen,
         "lab": lambda window, policy: LabScreen(window, policy, world),
     }
     if mode != "menu":

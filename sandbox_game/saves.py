@@ -17,27 +17,34 @@ import brain
 
 
 @dataclass(frozen=True)
-class Kind:
-    """The actions and features that a mode's policies have."""
-
-    mode: str
-    actions: list[str] | dict[str, Any]
+class Shape:
+    actions: list[str] | dict[str, Any] | brain.OneOf
     features: dict[str, Any] | None
-    optional: frozenset[str] = frozenset()
-    """Features that a policy may do without."""
+
+    def fits(self, policy: brain.Policy) -> bool:
+        same_senses = (policy.features or {}).keys() == (self.features or {}).keys()
+        if isinstance(self.actions, brain.OneOf) or isinstance(policy.actions, (brain.OneOf, brain.Range)):
+            return same_senses and bool(policy.actions == self.actions)
+        return same_senses and set(policy.actions) == set(self.actions)
+
+
+class Kind:
+    """The shapes that a mode's policies may have, the usual one first."""
+
+    def __init__(self, mode: str, *shapes: Shape) -> None:
+        self.mode, self._shapes = mode, shapes
 
     def load(self, path: Path) -> Any:
-        policy = brain.load(path)
-        names = None if isinstance(policy.actions, brain.Range) else set(policy.actions)
-        senses, offered = policy.features or {}, self.features or {}
-        if names != set(self.actions) or senses.keys() | self.optional != offered.keys():
-            raise ValueError(
-                f"{path} does not fit {self.mode}, which needs actions {', '.join(self.actions)} "
-                f"and has senses {', '.join(offered) or 'that are plain states'}"
-            )
-        features = {name: kind for name, kind in offered.items() if name in senses} or None
-        with warnings.catch_warnings(action="ignore"):  # the names match, so only order or bins can differ
-            return brain.load(path, actions=self.actions, features=features)
+        policy, usual = brain.load(path), self._shapes[0]
+        for shape in self._shapes:
+            if shape.fits(policy):
+                with warnings.catch_warnings(action="ignore"):  # the names match, so only order or bins can differ
+                    return brain.load(path, actions=shape.actions, features=shape.features)
+        actions = "that are its orders" if isinstance(usual.actions, brain.OneOf) else ", ".join(usual.actions)
+        raise ValueError(
+            f"{path} does not fit {self.mode}, which needs actions {actions} "
+            f"and has senses {', '.join(usual.features or ()) or 'that are plain states'}"
+        )
 
 
 def shipped(name: str) -> Path:

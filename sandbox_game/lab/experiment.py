@@ -8,10 +8,10 @@ import numpy as np
 
 import brain
 
-from ..saves import Kind
+from ..saves import Kind, Shape
 from .rules import MOVES, Spot, Walk, World
 
-KIND = Kind("lab", list(MOVES), None)
+KIND = Kind("lab", Shape(list(MOVES), None))
 EPISODE_LIMIT = 1000
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import brain
 
 from . import theme
@@ -18,7 +20,9 @@ _WHY = {
 }
 
 
-def inspector(canvas: Canvas, box: Box, name: str, decision: brain.Decision | None) -> None:
+def inspector(
+    canvas: Canvas, box: Box, name: str, decision: brain.Decision | None, words: Callable[[object], str] = str
+) -> None:
     room = card(canvas, box, f"Inside {name}")
     if decision is None:
         canvas.text("It has not decided anything yet.", *room.centre, theme.SMALL, theme.MUTED, align="center")
@@ -35,7 +39,7 @@ def inspector(canvas: Canvas, box: Box, name: str, decision: brain.Decision | No
         y = room.bottom - 16 - 22 * (len(decision.values) - line)
         colour = theme.GOLD if action == decision.action else theme.MUTED
         start, end = sorted((mark - low) / (high - low) * track.width for mark in (0.0, value))
-        canvas.text(str(action), room.x, y + 6, colour=colour)
+        canvas.text(words(action), room.x, y + 6, colour=colour)
         canvas.fill(Box(track.x, y, track.width, track.height), theme.RAISED)
         canvas.fill(Box(track.x + start, y, end - start, track.height), colour)
         canvas.text(
@@ -46,7 +50,9 @@ def inspector(canvas: Canvas, box: Box, name: str, decision: brain.Decision | No
             colour,
             align="right",
         )
-    canvas.text(f"Chose {decision.action}: {_WHY[decision.why]}", room.x, room.bottom - 5, theme.SMALL, theme.GOLD)
+    canvas.text(
+        f"Chose {words(decision.action)}: {_WHY[decision.why]}", room.x, room.bottom - 5, theme.SMALL, theme.GOLD
+    )
 
 
 def _words(level: object) -> str:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -34,6 +35,29 @@ def bar(canvas: Canvas, box: Box, share: float, colour: Colour, *, from_right: b
     width = box.width * share
     canvas.fill(box, theme.RAISED)
     canvas.fill(Box(box.right - width if from_right else box.x, box.y, width, box.height), colour)
+
+
+def pips(canvas: Canvas, box: Box, left: int, full: int, colour: Colour, gap: float = 3) -> None:
+    """Health, a block for each point."""
+    width = box.width / full
+    for pip in range(full):
+        canvas.fill(Box(box.x + width * pip, box.y, width - gap, box.height), colour if pip < left else theme.RAISED)
+
+
+def roster(
+    canvas: Canvas, blurbs: Mapping[str, str], chosen: str, choose: Callable[[str], None], skill: float, adaptive: bool
+) -> None:
+    """A button for each enemy on offer, and the chosen one's blurb and skill."""
+    room = card(canvas, Box(872, 54, 392, 166), "Your enemy")
+    width = (room.width + 6) // len(blurbs)
+    for place, name in enumerate(blurbs):
+        box = Box(room.x + width * place, room.y, width - 6, 44)
+        button(canvas, box, str(place + 1), name.title(), partial(choose, name), lit=name == chosen)
+    canvas.text(blurbs[chosen], room.x, room.y + 66, theme.SMALL)
+    colour = theme.GOLD if adaptive else theme.MUTED
+    canvas.text("Skill, adapting" if adaptive else "Skill", room.x, room.y + 102, theme.SMALL, colour)
+    bar(canvas, Box(room.x + 108, room.y + 97, room.width - 158, 10), skill, colour)
+    canvas.text(f"{skill:.0%}", room.right, room.y + 102, theme.SMALL, colour, align="right")
 
 
 def slider(

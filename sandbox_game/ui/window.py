@@ -52,6 +52,13 @@ class Screen:
 
     def save(self) -> None: ...
 
+    def switch(self, key: str, label: str, flag: str) -> Command:
+        """A command that turns one of the screen's attributes on and off, and is lit while it is on."""
+        return Command(key, label, lambda: setattr(self, flag, not getattr(self, flag)), getattr(self, flag))
+
+    def export(self, write: Callable[[], Path]) -> Command:
+        return Command("E", "Export", lambda: self.window.tell(f"Exported to {write()}"))
+
 
 def turbo(step: Callable[[], object]) -> None:
     """Repeat `step` for this frame's share of time."""

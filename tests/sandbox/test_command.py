@@ -9,6 +9,7 @@ import brain
 from sandbox_game import saves
 from sandbox_game.arena import enemy
 from sandbox_game.hunt import pack
+from sandbox_game.skirmish import commander
 
 
 def sandbox(*arguments, start=("-m", "sandbox_game")):
@@ -19,10 +20,11 @@ def sandbox(*arguments, start=("-m", "sandbox_game")):
 def test_score_prints_json():
     hunt, duel = (json.loads(sandbox("score", mode, "--games", 8, "--json").stdout) for mode in ("hunt", "duel"))
     assert list(hunt)[:5] == ["shipped", "untrained", "chase", "best_fixed", "flanking"]
+    assert list(json.loads(sandbox("score", "skirmish", "--games", 8, "--json").stdout))[:2] == ["shipped", "untrained"]
     assert list(duel) == ["learning", "frozen"]
 
 
-@pytest.mark.parametrize("mode, kind", [("hunt", pack.KIND), ("arena", enemy.KIND)])
+@pytest.mark.parametrize("mode, kind", [("hunt", pack.KIND), ("arena", enemy.KIND), ("skirmish", commander.KIND)])
 def test_train_writes_a_policy_and_never_over_another(tmp_path, mode, kind):
     assert sandbox("train", mode, "-o", tmp_path / "p.brain", "--games", 20).returncode == 0
     assert "--overwrite" in sandbox("train", mode, "-o", tmp_path / "p.brain", "--games", 1).stderr

@@ -137,7 +137,7 @@ def test_hunt(hands, data):
 
 
 def test_duel(hands):
-    hands.click(790, 400)
+    hands.click(640, 400)
     for key in ["a", "Left"] * 4:
         hands.keys(key)
         hands.wait(0.5)
@@ -174,6 +174,33 @@ def test_lab(hands):
     assert len(hands.screen.bench.slots["q"].policy) > 0
 
 
+def test_a_whole_battle_of_skirmish_by_clicks(hands, data, monkeypatch):
+    from sandbox_game.skirmish import board, match
+    from sandbox_game.skirmish.scripts import simple_script
+
+    for pause in "STEP", "STRIKE", "PONDER":
+        monkeypatch.setattr(match, pause, 0.01)
+    hands.keys("5 h")
+    screen, game = hands.screen, hands.screen.match
+    game.battle.units[6:] = []  # three a side
+    while game.phase != "over":
+        if game.phase == "choosing":
+            order = simple_script(game.battle)
+            hands.point(*board.on_page(order.tile))
+            hands.do("click", 1)
+            assert game.picked == order.tile
+            hands.click(*board.on_page(order.tile if order.target is None else game.battle.units[order.target].tile))
+            assert game.phase != "choosing" or game.picked is None
+        else:
+            screen.update(0.1)
+    assert game.won + game.lost == bool(game.battle.lead(0)) and screen.advising
+    hands.keys("Return f x t")
+    hands.wait(1)
+    hands.keys("t e")
+    assert game.battle.round == 1 and screen.match.difficulty
+    assert brain.load(data / "exports/skirmish-recruit-1.brain").decisions > 20
+
+
 def test_a_fault_in_a_view_is_not_taken_for_a_missing_display(window):
     code = "import sys; sys.modules['sandbox_game.lab.view'] = None; import sandbox_game.__main__ as m; m.main()"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
@@ -198,7 +225,7 @@ def test_closing_saves_and_a_given_file_is_only_read(window, data, tmp_path):
     assert (tmp_path / "mine.brain").read_bytes() == before
 
 
-@pytest.mark.parametrize("mode", ["menu", "arena", "hunt", "duel", "lab"])
+@pytest.mark.parametrize("mode", ["menu", "arena", "hunt", "duel", "lab", "skirmish"])
 def test_screenshot(window, tmp_path, mode):
     command = [sys.executable, "-m", "sandbox_game", "play", mode, "--frames", "3", "--screenshot", tmp_path / "s.png"]
     subprocess.run(command, check=True)

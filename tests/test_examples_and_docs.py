@@ -1,10 +1,13 @@
 import json
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import brain
 
 ROOT = Path(__file__).parents[1]
 
@@ -21,6 +24,14 @@ def test_turret_learns_to_hit():
 def test_gunner_beats_its_script():
     _, before, after = map(int, re.findall(r"\d+", example("gunner.py", "--headless").splitlines()[-1]))
     assert after > max(45, 2 * before)
+
+
+def test_runner_learns_to_finish_levels():
+    runner = runpy.run_path(str(ROOT / "examples/runner.py"))
+    policy, play = brain.DQN(runner["ACTIONS"], runner["FEATURES"], interval=0.1, seed=0), runner["play"]
+    assert brain.evaluate(policy, play, episodes=10, seed=0).mean == 0
+    brain.train(brain.OfflineController(policy), play, steps=50_000, seed=0, workers=1)
+    assert brain.evaluate(policy, play, episodes=30, seed=0).mean > 0.6
 
 
 def test_swarm_gathers():

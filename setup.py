@@ -15,6 +15,7 @@ from setuptools.errors import BaseError, CCompilerError
 # No fused multiply-add: it rounds differently, and a seeded run must take the same actions everywhere.
 # Rows are a few actions wide, so vectorised loops cost more to enter than they save.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-tree-vectorize"]
+SHARED = "brain._cython"  # Cython's own support code, compiled once and not into every module
 DIRECTIVES = {
     "boundscheck": False,
     "initializedcheck": False,
@@ -29,6 +30,7 @@ class AllOrNothing(build_ext):
     """Compiled modules call one another in C, so none of them works beside an interpreted one."""
 
     def build_extensions(self) -> None:
+        self.parallel = os.cpu_count()
         try:
             super().build_extensions()
         except (BaseError, CCompilerError) as error:
@@ -42,10 +44,11 @@ hot = [] if os.environ.get("BRAIN_PURE") else [path.with_suffix("") for path in 
 for stale in [*Path("brain").rglob("*.so"), *Path("brain").rglob("*.pyd")]:
     stale.unlink()  # it would shadow the edited source if this build failed
 
+modules = [Extension(".".join(path.parts), [f"{path.as_posix()}.py"], extra_compile_args=FLAGS) for path in hot]
+if modules:
+    modules.append(Extension(SHARED, [], extra_compile_args=FLAGS))
 extensions = cythonize(
-    [Extension(".".join(path.parts), [f"{path.as_posix()}.py"], extra_compile_args=FLAGS) for path in hot],
-    build_dir="build/cython",
-    compiler_directives=DIRECTIVES,
+    modules, build_dir="build/cython", compiler_directives=DIRECTIVES, shared_utility_qualified_name=SHARED
 )
 
 setup(
@@ -55,5 +58,4 @@ setup(
     include_package_data=False,
     ext_modules=extensions,
     cmdclass={"build_ext": AllOrNothing},
-    options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -14,7 +14,7 @@ touch "$2"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="its compiler is a shell script")
-@pytest.mark.parametrize(("broken", "built"), [("no module", 4), ("second.c", 0)])
+@pytest.mark.parametrize(("broken", "built"), [("no module", 6), ("second.c", 0)])
 def test_a_build_compiles_every_module_or_none(tmp_path, broken, built):
     """Compiled modules call one another in C, so some alone would import and then fail. Each is built, then copied."""
     shutil.copy(Path(__file__).parents[1] / "setup.py", tmp_path)

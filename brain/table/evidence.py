@@ -41,8 +41,12 @@ class Evidence:
         self.sums[at + TRIES] += 1
         self.sums[at + GAIN] += gain
         self.sums[at + GAIN_SQUARED] += gain * gain
+        # Others are played just when the suggestion has been unlucky. Were the baseline to stay low meanwhile,
+        # they would seem better than they are; so it follows what is new in their targets too.
         if action == self.suggestion:
             self.baseline += gain * max(1 / self.sums[at + TRIES], _QUICKEST)
+        else:
+            self.baseline += surprise * _QUICKEST
         if preferred:
             self.runs += 1
             self.value += (target + late - self.value) * max(1 / self.runs, _QUICKEST)

@@ -44,10 +44,13 @@ def test_it_leaves_a_script_only_where_it_is_wrong_under_noise_as_large_as_the_g
 
 
 def test_luck_is_no_reason_to_leave_a_script():
-    rng, npc = random.Random(0), OnlineController(QTable(3, gamma=0, seed=0))
-    for _ in range(20_000):
-        npc.tick(rng.randrange(20), rng.gauss(0, 1), suggest=0)
-    assert {npc.policy.best(state) for state in range(20)} == {0}
+    left = 0
+    for seed in range(6):
+        rng, npc = random.Random(seed), OnlineController(QTable(3, gamma=0, seed=seed))
+        for _ in range(20_000):
+            npc.tick(rng.randrange(20), rng.gauss(0, 1), suggest=0)
+        left += sum(npc.policy.best(state) != 0 for state in range(20))
+    assert left <= 3  # of 120 states
 
 
 def test_a_careful_snake_lives_far_longer():

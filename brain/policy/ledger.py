@@ -74,6 +74,8 @@ class Ledger:
         """As much as costs `budget` of the leader's lead over random play; or more, while it may well be better."""
         if self.script.stretches < _SCRIPT_FIRST or rival.lost_at >= 0:
             return 0.0
+        if rival is self.sides[self.presumed] and rival.stretches < 2 * _SCRIPT_FIRST:
+            return _MOST_TRIAL
         leader = self.sides[self.leader]
         behind, error = leader.rate() - rival.rate(), leader.error_against(rival)
         cost = behind + _DOUBT * error

@@ -11,6 +11,7 @@ cdef class TileReader:
     cdef tuple shape
     cdef Feature tile
     cdef bytearray scratch
+    cdef bytes levels
     cdef float[::1] numbers
     cdef Py_ssize_t filled
     cdef bint counted

@@ -24,6 +24,7 @@ class TileReader:
         self.filled = 0  # cells so far
         # Whether a whole number is its own level, as with bools and with range(n) for categories.
         self.counted = all([isinstance(each, int) and each == at for at, each in enumerate(self.tile.members)])
+        self.levels = bytes(range(self.tile.size if self.counted else 0))
 
     def read(self, grid: object) -> bytes:
         if isinstance(grid, _ARRAY):
@@ -44,6 +45,8 @@ class TileReader:
             return kind in "biu" and (grid.itemsize < 8 or max(int(grid.max()), -int(grid.min())) <= _LARGEST)
         if not self.counted or self.tile.size < 2:
             return False
+        if grid.dtype == self.dtype:  # deleting the known bytes is far quicker than finding the least and the most
+            return not grid.tobytes().translate(None, self.levels)
         return kind == "b" or (kind in "iu" and int(grid.min()) >= 0 and int(grid.max()) < self.tile.size)
 
     def walk(self, part: object, axis: int) -> None:

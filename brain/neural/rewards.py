@@ -11,6 +11,7 @@ from .experience import Step
 from .memory import discount_after
 
 _CONFIRMED = 3  # times that a size of reward must come before it counts in full
+_FEWEST_REWARDS = 4.0  # that a value is taken to add up, so that the unit is at least one reward
 HEADROOM = 10.0  # times the largest confirmed size, that any reward may count for
 DWARFS = 10.0  # times the rest of the rewards that a constant in them must be, to be taken out
 
@@ -24,9 +25,14 @@ class RewardScale:
         self.unit = 0.0
         self.reach(gamma)
 
-    def reach(self, gamma: float) -> None:
-        """Values add up over about 1 / (1 - gamma) rewards, which mostly cancel."""
-        self.horizon = 0.5 / max(1 - gamma, 1e-3) ** 0.5
+    def reach(self, gamma: float, paid: float = 1.0) -> None:
+        """Values add up over about 1 / (1 - gamma) decisions, whose rewards mostly cancel.
+
+        paid: the share of decisions that earn anything before their episode's end. Where few do, values are small,
+        and in a larger unit they would drown in the noise of Adam's steps.
+        """
+        decisions = 1 / max(1 - gamma, 1e-3)
+        self.horizon = 0.5 * max(paid * decisions, min(decisions, _FEWEST_REWARDS)) ** 0.5
         self.unit = self.mean * self.horizon
 
     def note(self, reward: float, total: float) -> None:

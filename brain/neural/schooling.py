@@ -146,6 +146,9 @@ class Schooling:
             self.set_gamma(suited_gamma(recent, following, self.patience))
         if young:
             model.rewards.centre(steps, model.core.gamma)
+        if young and (self.chooses_gamma or self.coached):
+            paid = [step.reward != 0 and step.next_state is not None for step in steps]
+            model.rewards.reach(model.core.gamma, sum(paid) / max(len(paid), 1))
 
     def set_gamma(self, gamma: float) -> None:
         rewards, core = self.model.rewards, self.model.core

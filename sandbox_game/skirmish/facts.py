@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import brain
 
-from .rules import COVER, GRASS, ROCK, Battle, Order, Tile, Unit, distance
+from .rules import COVER, ROCK, SAND, Battle, Order, Tile, Unit, distance
 
 _VIEW = range(-2, 3)  # tiles round the actor
 _ALONE = 8  # the distance to the nearest friend, for a unit that has none
@@ -38,7 +38,7 @@ class Facts(NamedTuple):
 ACTIONS = brain.OneOf({name: bool if name == "cover" else float for name in Facts._fields})
 FEATURES = dict.fromkeys([*_STATS, "round", "lead"], float) | {
     "units": brain.Many({"friend": bool, "guarding": bool} | dict.fromkeys(["distance", "waits", *_STATS], float)),
-    "ground": brain.Grid((len(_VIEW), len(_VIEW)), GRASS + COVER + ROCK),
+    "ground": brain.Grid((len(_VIEW), len(_VIEW)), SAND + COVER + ROCK),
 }
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 WIDTH, HEIGHT = 10, 7
-GRASS, COVER, ROCK = ".", "c", "#"
+SAND, COVER, ROCK = ".", "c", "#"
 ROUNDS = 12  # then the squad with more health left wins
 SHELTER, GUARD = 2, 1  # taken off a shot at someone in cover, and off any blow to someone on guard
 SQUADS = 3, 4, 5
@@ -153,7 +153,7 @@ def _opposite(tile: Tile) -> Tile:
 
 def _terrain(rng: random.Random) -> dict[Tile, str]:
     """Six rocks cannot close a map that is seven tiles high."""
-    ground = {(x, y): GRASS for x in range(WIDTH) for y in range(HEIGHT)}
+    ground = {(x, y): SAND for x in range(WIDTH) for y in range(HEIGHT)}
     middle = [(x, y) for x in range(2, WIDTH // 2) for y in range(HEIGHT)]
     for tile, kind in zip(rng.sample(middle, 8), ROCK * 3 + COVER * 5, strict=True):
         ground[tile] = ground[_opposite(tile)] = kind

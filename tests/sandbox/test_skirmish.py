@@ -9,7 +9,7 @@ from sandbox_game import saves
 from sandbox_game.skirmish import commander, training
 from sandbox_game.skirmish.facts import Facts, describe
 from sandbox_game.skirmish.match import Match
-from sandbox_game.skirmish.rules import COVER, ENEMY, GRASS, ROCK, ROLES, Battle, Order, Unit
+from sandbox_game.skirmish.rules import COVER, ENEMY, ROCK, ROLES, SAND, Battle, Order, Unit
 from sandbox_game.skirmish.scripts import best_script, simple_script
 
 KNIGHT, ARCHER, MAGE, MEDIC = ROLES
@@ -17,7 +17,7 @@ KNIGHT, ARCHER, MAGE, MEDIC = ROLES
 
 def staged(*units, **tiles):
     battle = Battle(0)
-    battle.ground = dict.fromkeys(battle.ground, GRASS) | {
+    battle.ground = dict.fromkeys(battle.ground, SAND) | {
         tile: kind for kind, tile in zip((COVER, ROCK), tiles.values(), strict=False)
     }
     battle.units = [Unit(role, side, tile, health) for role, side, tile, health in units]

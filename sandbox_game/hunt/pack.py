@@ -19,7 +19,6 @@ SKILLS = {"easy": 0.25, "normal": 0.55, "hard": 1.0}
 # so long traces that are never cut do far better here than one-step Q-learning.
 TABLE_LEARNING: dict[str, Any] = {"rule": "expected_sarsa", "traces": 0.9}
 _LIVE_ALPHA = brain.Decay(0.1, 0.005, steps=100_000)  # quick while blank, and never quite done adapting
-_CLOSING = 0.01  # for a cell nearer the player: hunters who wander at random never catch anyone
 _HINT = "hems in most"  # a sense of the packs that 0.2 saved, which only they are given
 
 KIND = Kind(
@@ -46,10 +45,13 @@ def pack_of(policy: brain.Policy, *, learning: bool, skill: float = 1.0, seed: i
 
 
 class Pack:
-    """A controller per hunter, all on one policy. It chooses among tactics, or among the cells next to it."""
+    """A controller per hunter, all on one policy. It chooses among tactics, or among the cells next to it.
 
-    def __init__(self, hunters: Sequence[brain.Controller]) -> None:
-        self.hunters, self.policy = hunters, hunters[0].policy
+    closing: the reward for choosing a cell that is nearer the player.
+    """
+
+    def __init__(self, hunters: Sequence[brain.Controller], closing: float = 0.0) -> None:
+        self.hunters, self.policy, self._closing = hunters, hunters[0].policy, closing
         self.chooses_cells = isinstance(self.policy.actions, brain.OneOf)
         self._is_hinted = _HINT in (self.policy.features or {})
         self._final: list[brain.Decision | None] = [None] * HUNTERS
@@ -81,7 +83,7 @@ class Pack:
         for hunter in chase.ranking():
             senses, cells = paths.view(chase, hunter, places)
             places[hunter] = self.hunters[hunter].tick(senses, legal=cells)
-            self.hunters[hunter].reward(_CLOSING * (steps[chase.hunters[hunter]] - steps[places[hunter]]))
+            self.hunters[hunter].reward(self._closing * (steps[chase.hunters[hunter]] - steps[places[hunter]]))
         return places
 
     def _senses(self, chase: Chase) -> list[Senses]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations_with_replacement, islice
 
 import brain
@@ -16,6 +16,10 @@ from .players import PLAYERS, Player
 from .rules import HUNTERS, TIME_LIMIT, Chase
 
 Game = tuple[Maze, Player, int]
+
+# Hunters who wander at random never catch anyone, so a network's first lessons also pay for closing in. If that
+# went on, it would chase where it should go round.
+_CLOSING, _FIRST_LESSONS = 0.01, 0.1
 
 
 def games(purpose: str, seed: int, per_maze: int = 1) -> Iterator[Game]:
@@ -47,9 +51,9 @@ def _training_maze(number: int) -> Maze:
     return Maze(number)
 
 
-def episode(hunters: Sequence[brain.Controller], seed: int) -> int:
+def episode(hunters: Sequence[brain.Controller], seed: int, closing: float = 0.0) -> int:
     """For `brain.train`. A maze takes longer to make than to play, so it serves for many seeds in a row."""
-    return play(Pack(hunters), (_training_maze(seed // 32), PLAYERS[seed // 2 % len(PLAYERS)], seed)).ticks
+    return play(Pack(hunters, closing), (_training_maze(seed // 32), PLAYERS[seed // 2 % len(PLAYERS)], seed)).ticks
 
 
 def pretrain(policy: brain.Policy, steps: int, seed: int, progress: bool = False) -> None:
@@ -57,6 +61,10 @@ def pretrain(policy: brain.Policy, steps: int, seed: int, progress: bool = False
     is_table = isinstance(policy, brain.QTable)
     options = {"epsilon": 0.1, "alpha": brain.VisitDecay(0.1), **TABLE_LEARNING} if is_table else {}
     hunters = [brain.OfflineController(policy, **options) for _ in range(HUNTERS)]
+    if not is_table:
+        first = int(_FIRST_LESSONS * steps)
+        brain.train(hunters, partial(episode, closing=_CLOSING), steps=first, seed=seed + 1, progress=progress)
+        steps -= first
     brain.train(hunters, episode, steps=steps, seed=seed, progress=progress)
 
 

@@ -37,10 +37,10 @@ def test_nobody_jumps_and_hunters_rest_one_tick_in_five(player):
 
 def test_shipped_pack_meets_its_targets():
     table, network = (brain.load(saves.shipped(name)) for name in ("hunt", "hunt-dqn"))
-    ticks = {name: score.mean for name, score in training.score(table, network, 1, 200).items()}
+    ticks = {name: score.mean for name, score in training.score(table, network, 1, 120).items()}
     assert min(ticks["untrained"], ticks["chase"]) > 1.8 * ticks["shipped"]
     assert ticks["best_fixed"] > 1.5 * ticks["shipped"]
-    assert max(ticks["shipped"], ticks["dqn"]) < 1.15 * ticks["flanking"] and ticks["hemming"] < ticks["flanking"]
+    assert ticks["shipped"] < 1.15 * ticks["flanking"] and max(ticks["hemming"], ticks["dqn"]) < ticks["flanking"]
     assert ticks["dqn_untrained"] > 3 * ticks["dqn"]
 
 

@@ -27,7 +27,8 @@ ROUND, PASSES, BATCH = 2048, 2, 128
 LAMBDA, RATE_SHARE, TAU = 0.8, 0.75, 0.1
 REPLAY_WORK, MOST_REPLAYS = 2e10, 8  # multiplications in a whole run; samples for each decision
 PATIENCE = 4.0  # see `suited_gamma`
-RANDOM_SPELL = 0.1  # of the run, in which a blank network's epsilon falls from 1
+# A blank network's epsilon first falls from 1, so that it meets rewards that its first habits would hide.
+RANDOM_SPELL = 0.1  # of the run
 # With little:
 LEARNING_TIME = 3.0  # in a timed run, times the time spent playing
 _SHORT_ROUND = 8
@@ -81,6 +82,8 @@ class NetworkCoach(Coach):
         if len(self.memory) < WARM_UP:
             return
         self.schooling.measure_when_due()
+        if self.blank and self.plenty:
+            self.schooling.look_ahead(progress)
         pace = self.pace(progress)
         if self.plenty:
             self.pass_over_new_steps(pace, progress >= 1)
@@ -121,6 +124,7 @@ class NetworkCoach(Coach):
         self.schooling.learner.steps += len(steps)  # its age, from which live learning takes its pace
 
     def close(self) -> None:
+        self.schooling.look_ahead(1.0)
         self.schooling.coached, self.model.core.longest_whim = False, 1
         self.schooling.chooses_gamma &= not self.plenty or self.memory.added < 20_000
         self.schooling.patience = 1.0

@@ -31,6 +31,11 @@ def suited_gamma(steps: Sequence[Step], following: Sequence[Step | None], patien
     return round(float(1 - 1 / min(max(horizon * patience, _SHORTEST), _LONGEST)), 3)
 
 
+def part_way(gamma: float, share: float) -> float:
+    """One whose horizon has grown that share of the way from the shortest to this gamma's, by equal factors."""
+    return gamma if share >= 1 else float(1 - (1 - gamma) ** share * _SHORTEST ** (share - 1))
+
+
 def _rarity(rewards: np.ndarray, explored: np.ndarray) -> float:
     """The kurtosis: if what matters happens once in n decisions, about n.
 

@@ -6,7 +6,7 @@ from ..policy.books import WARY
 from .claims import Claim
 from .clock import TrainingClock
 from .experience import Step
-from .gamma import suited_gamma
+from .gamma import part_way, suited_gamma
 from .learner import Learner, Pace
 from .memory import SETTLED, Memory, discount_after
 from .model import Model
@@ -17,8 +17,11 @@ _LIGHT = 40_000  # multiplications for one example, up to which a network trains
 _NOISE_MEMORY = 1000  # steps
 _SAMPLE, _GROWTH = 512, 1.5  # scales are measured on so many steps, each time that experience has grown so much
 _YOUTH = 20_000  # steps, during which gamma and the scales follow the game closely
+# The learning rate falls, or an old policy would go on jumping about as a young one must; but not so far that it
+# could no longer follow a change.
 RATE_HALVING, LEAST_RATE = 6000, 0.1  # gradient steps, and a share of the first learning rate
 REFILL, _MOST_REFILL = 1000, 10_000  # steps that a memory must regain after a slim save: to move a scale, and at most
+# A sense that has left its first range needs a new scale, but each new scale upsets what was learned.
 CLOSE, FAR = 1.5, 10.0  # factors by which a scale may be off, in youth and after
 
 
@@ -39,6 +42,7 @@ class Schooling:
         self.measure_at = WARM_UP
         self.saved_losses: list[float] = []  # for `skill`, from before the memory was left behind
         self.patience = 1.0  # see `suited_gamma`
+        self.suited = model.core.gamma  # the gamma that the game asks for
         self.coached = False  # whether a training run takes the gradient steps
         self.credits: list[tuple[int, float]] | None = None  # a worker's late rewards, for its parent
 
@@ -155,5 +159,14 @@ class Schooling:
         if rewards.offset:
             rewards.offset = 0.0
             rewards.centre(self.memory.spread(_SAMPLE), gamma)
-        core.gamma = gamma
+        core.gamma = self.suited = gamma
         rewards.reach(gamma)
+
+    def look_ahead(self, share: float) -> None:
+        """Take gamma part of the way to the one that suits.
+
+        At a long horizon, good and bad moves differ so little that a young network mixes them up. A constant that
+        has been taken out of the rewards is tied to one gamma, so then it stays.
+        """
+        if self.chooses_gamma and not self.model.rewards.offset:
+            self.model.core.gamma = part_way(self.suited, share)

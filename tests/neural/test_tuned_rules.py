@@ -99,6 +99,22 @@ def test_gamma_suits_the_game(length, low, high):
     assert low <= npc.policy.gamma <= high
 
 
+@pytest.mark.parametrize("given", [None, 0.99])
+def test_a_long_run_starts_at_random_and_grows_its_gamma_unless_one_is_given(given):
+    policy, gammas, explored = DQN(2, 1, gamma=given, hidden=(4,), seed=0), [], []
+
+    def play(npc, seed):
+        for step in range(50):
+            npc.tick([step])
+        gammas.append(policy.gamma)
+        explored.append(npc.decision().why == "explored")
+        npc.end(seed % 2)
+
+    brain.train(OfflineController(policy), play, steps=60_000, seed=0, workers=1, watch=lambda _: len(gammas) > 240)
+    assert np.mean(explored[:40]) > 0.6
+    assert policy.gamma == 0.99 and (min(gammas) == 0.99 if given else max(gammas[100:240]) < 0.9)
+
+
 def test_replay_favours_the_moves_that_left_the_script():
     npc = OnlineController(DQN(2, 1, hidden=(4,), train_every=500, seed=0), epsilon=0)
     for at in range(1000):

@@ -3,10 +3,12 @@
 Each is switched off in turn, on the tuning games or on the case that it is there for. Figures are means of four seeds.
 """
 
+import runpy
 import sys
 from contextlib import ExitStack
 from functools import cache, partial
 from math import inf
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
@@ -39,6 +41,8 @@ def beside_a_poor_script(seed):
 
 
 BREAKOUT = partial(minatar_games.blank, "breakout", True), partial(minatar_games.play, "breakout")
+RUNNER = runpy.run_path(str(Path(__file__).parents[2] / "examples/runner.py"))
+RACING = partial(brain.DQN, RUNNER["ACTIONS"], RUNNER["FEATURES"], interval=0.1), RUNNER["play"]
 MEASURES = {
     "DQN games": partial(live, ["duel", "CartPole", "MountainCar"]),
     "ActorCritic games": partial(live, ["smooth duel", "Pendulum"]),
@@ -48,6 +52,7 @@ MEASURES = {
     "right on a grown sense": hard_cases.grown,
     "reward beside a poor script": beside_a_poor_script,
     "platformer, pretrained": partial(pretrained, GAMES["platformer"].blank, GAMES["platformer"].play, 60_000),
+    "the runner example, pretrained": partial(pretrained, *RACING, 50_000),
     "Breakout, pretrained": partial(pretrained, *BREAKOUT, 300_000),
 }
 # By name: the measure, and what to replace in `brain.neural`.
@@ -65,6 +70,7 @@ RULES = {
     "bumps": ("ActorCritic games", {"actor_critic.by_algorithm": lambda algorithm: {"algorithm": algorithm}}),
     "tuned temperature": ("ActorCritic games", {"actor.TEMPERATURE_RATE": 0.0}),
     "whims": ("platformer, pretrained", {"coach.LONGEST_WHIM": 1}),
+    "growing gamma": ("the runner example, pretrained", {"schooling.part_way": lambda gamma, _: gamma}),
     "random spell": ("Breakout, pretrained", {"coach.RANDOM_SPELL": 1e-9}),
     "centred wide layers": ("Breakout, pretrained", {"optimiser.WIDE": inf}),
 }

@@ -1,6 +1,6 @@
 """An Arcade platformer in which you race an NPC that sees the tiles round it as a `Grid`.
 
-Run it with `python examples/runner.py`: the NPC practises for ten seconds, and then the arrows and Space race it.
+Run it with `python examples/runner.py`: the NPC practises for about ten seconds, and the arrows and Space race it.
 Add `--headless` to score it before and after, with no window. The progress bar needs the `train` extra.
 """
 
@@ -104,14 +104,14 @@ def race(npc):
                         self.tiles.append(sprite(looks["top" if y == level.heights[x] - 1 else tile], x, y))
             self.tiles.append(sprite("items/flagGreen1.png", LENGTH, level.heights[LENGTH]))
             self.you, self.rival, self.running = Runner(level), Runner(level), False
-            self.caption.text = "Race the robot to the flag: the arrows run, and Space jumps"
+            self.message.text = "Race the robot to the flag: the arrows run, and Space jumps"
             npc.abandon()
 
         def on_key_press(self, symbol, _):
             if symbol == key.ENTER:
                 self.start()
             elif not self.running:
-                self.running, self.caption.text = True, ""
+                self.running, self.message.text = True, ""
 
         def on_update(self, dt):
             dt, keys = min(dt, 2 * DT), self.keyboard
@@ -122,7 +122,7 @@ def race(npc):
             if self.you.result:
                 beaten = self.rival.result == "finished" and self.rival.time < self.you.time
                 verdict = "Ouch!" if self.you.result == "died" else "The robot wins." if beaten else "You win!"
-                self.caption.text = f"{verdict} Enter starts a new race"
+                self.message.text = f"{verdict} Enter starts a new race"
 
         def on_draw(self):
             self.clear((150, 205, 240))
@@ -132,11 +132,11 @@ def race(npc):
                 for body, runner in zip(self.bodies, (self.rival, self.you), strict=True):
                     body.center_x, body.bottom = runner.x * size, runner.y * size
                 self.bodies.draw()
-            self.caption.draw()
+            self.message.draw()
 
     window = Race(960, 600, "Runner")
     window.camera, window.bodies = arcade.Camera2D(), arcade.SpriteList()
-    window.caption = arcade.Text("", 480, 550, (20, 40, 70), 20, anchor_x="center")
+    window.message = arcade.Text("", 480, 550, (20, 40, 70), 20, anchor_x="center")
     for picture in "robot/robot_idle.png", "female_adventurer/femaleAdventurer_idle.png":
         window.bodies.append(arcade.Sprite(f"{art}animated_characters/{picture}", 0.55))
     window.start()
@@ -146,7 +146,7 @@ def race(npc):
 if __name__ == "__main__":
     policy = brain.DQN(ACTIONS, FEATURES, interval=0.1, seed=0)
     before = brain.evaluate(policy, play, episodes=20, seed=0).mean
-    brain.train(brain.OfflineController(policy), play, seconds=10, seed=0, progress=True)
+    brain.train(brain.OfflineController(policy), play, steps=80_000, seed=0, progress=True)
     print(f"levels finished: {before:.0%} at first, {brain.evaluate(policy, play, seed=0).mean:.0%} after practice")
     if "--headless" not in sys.argv:
         race(brain.FrozenController(policy, skill=0.9))

@@ -201,6 +201,23 @@ def test_a_whole_battle_of_skirmish_by_clicks(hands, data, monkeypatch):
     assert brain.load(data / "exports/skirmish-recruit-1.brain").decisions > 20
 
 
+def test_the_runner_examples_window_plays_a_race(window):
+    code = """if True:
+        import arcade, brain, runpy
+        def run(window):
+            window.keyboard.on_key_press(arcade.key.RIGHT, 0)
+            window.on_key_press(arcade.key.RIGHT, 0)
+            for _ in range(30):
+                window.on_update(1 / 60)
+            window.on_draw()
+            print(window.you.x)
+        arcade.Window.run = run
+        example = runpy.run_path("examples/runner.py")
+        example["race"](brain.FrozenController(brain.DQN(example["ACTIONS"], example["FEATURES"])))"""
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert float(result.stdout) == pytest.approx(1.5 + 6 / 2)
+
+
 def test_a_fault_in_a_view_is_not_taken_for_a_missing_display(window):
     code = "import sys; sys.modules['sandbox_game.lab.view'] = None; import sandbox_game.__main__ as m; m.main()"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -124,8 +124,8 @@ def _draw_unit(
         canvas, Box(x - 28, y + 32, 57, 8), unit.health, unit.role.health, (theme.BLUE, theme.BAD)[unit.side], 1
     )
     if unit.guarding:
-        canvas.picture(shape("disc"), (x - 26, y + 12), (22, 22), theme.BACKGROUND)
-        canvas.picture(shape("arrow"), (x - 26, y + 13), (14, 14), theme.ICE, 180)
+        canvas.picture(shape("shield"), (x - 26, y + 12), (24, 24), theme.BACKGROUND)
+        canvas.picture(shape("shield"), (x - 26, y + 12), (18, 18), theme.ICE)
     if acts:
         canvas.picture(shape("arrow"), (x, y - 42 + 3 * math.sin(6 * clock)), (22, 18), theme.GOLD, 180)
 

@@ -81,7 +81,7 @@ def large_art(name: str) -> arcade.Texture:
 
 
 @lru_cache(maxsize=256)
-def shape(kind: Literal["square", "disc", "ring", "arrow", "heart"]) -> arcade.Texture:
+def shape(kind: Literal["square", "disc", "ring", "arrow", "heart", "shield"]) -> arcade.Texture:
     """A white shape to tint. It is drawn large and shrunk, because the window does no antialiasing."""
     image = Image.new("RGBA", (256, 256), (255, 255, 255, 255 if kind == "square" else 0))
     pen = ImageDraw.Draw(image)
@@ -91,6 +91,8 @@ def shape(kind: Literal["square", "disc", "ring", "arrow", "heart"]) -> arcade.T
         pen.ellipse((4, 4, 252, 252), outline="white", width=18)
     elif kind == "arrow":
         pen.polygon([(128, 20), (224, 220), (128, 168), (32, 220)], "white")
+    elif kind == "shield":
+        pen.polygon([(128, 8), (228, 44), (220, 140), (184, 204), (128, 250), (72, 204), (36, 140), (28, 44)], "white")
     elif kind == "heart":
         pen.ellipse((8, 24, 136, 152), "white")
         pen.ellipse((120, 24, 248, 152), "white")

@@ -35,6 +35,17 @@ def steer_duel(screen, frame):
     screen.press("ASD"[frame // 32 % 3] if random.random() < 0.98 else "A")
 
 
+def steer_skirmish(screen, frame):
+    from sandbox_game.skirmish.scripts import simple_script
+
+    match = screen.match
+    if match.phase == "choosing" and frame % 12 == 0:
+        order = simple_script(match.battle)
+        match.pick(
+            order.tile if match.picked is None or order.target is None else match.battle.units[order.target].tile
+        )
+
+
 def run(window, steer, frames, film=None):
     import arcade
 
@@ -61,6 +72,7 @@ def main(stills, size):
     from sandbox_game.duel.view import DuelScreen
     from sandbox_game.hunt.view import HuntScreen
     from sandbox_game.lab.view import LabScreen
+    from sandbox_game.skirmish.view import SkirmishScreen
     from sandbox_game.ui.menu import MenuScreen
     from sandbox_game.ui.window import Window
 
@@ -69,6 +81,7 @@ def main(stills, size):
     window.screenshot(stills / "menu.png")
     modes = {
         "arena": (ArenaScreen, steer_arena, lambda screen: screen.rivals["rookie"].slot.policy.decisions),
+        "skirmish": (SkirmishScreen, steer_skirmish, lambda screen: screen.slots["recruit"].policy.decisions),
         "hunt": (HuntScreen, steer_hunt, lambda screen: screen.slots["blank"].policy.decisions),
         "duel": (DuelScreen, steer_duel, lambda screen: screen.slot.policy.decisions),
         "lab": (LabScreen, None, lambda screen: sum(slot.policy.decisions for slot in screen.bench.slots.values())),
@@ -80,7 +93,7 @@ def main(stills, size):
         while name == "arena" and window.screen_shown.match.phase != "countdown":
             run(window, steer, 1)
         run(window, steer, 90)
-        run(window, steer, {"arena": 420, "lab": 30}.get(name, 180), film)
+        run(window, steer, {"arena": 360, "skirmish": 300, "lab": 30}.get(name, 180), film)
         window.screenshot(stills / f"{name}.png")
         window.on_key_press(key.X, 0)
         window.on_key_press(key.T, 0)

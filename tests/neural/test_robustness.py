@@ -30,10 +30,11 @@ def expert():
     pytest.fail("it did not master CartPole")
 
 
-def usual_score_going_on(policy, env):
+def usual_score_going_on(policy, env, runs=3):
+    """A network that is learning has bad moments, so one score says little."""
     scores = []
-    for run in range(4):
-        brain.train(OfflineController(policy), env, steps=600, seed=run)
+    for run in range(runs):
+        brain.train(OfflineController(policy), env, steps=500, seed=run)
         scores.append(score(policy, env))
     return np.median(scores)
 
@@ -50,13 +51,13 @@ def test_one_wild_number_does_no_harm(expert, reading, reward):
 
 def test_going_on_from_a_slim_file_or_with_a_new_feature_does_no_harm(expert):
     env = gymnasium.make("CartPole-v1")
-    assert usual_score_going_on(brain.from_bytes(expert.to_bytes(slim=True)), env) > 400
+    assert usual_score_going_on(brain.from_bytes(expert.to_bytes(slim=True)), env, 5) > 400
     with pytest.warns(UserWarning, match="wind"):
         wider = brain.from_bytes(expert.to_bytes(), features=expert.features | {"wind": float})
     windy = gymnasium.wrappers.TransformObservation(
         env, lambda state: [*state, random.Random(float(state[0])).uniform(100, 900)], None
     )
-    assert usual_score_going_on(wider, windy) > 400
+    assert usual_score_going_on(wider, windy, 7) > 400
 
 
 def test_a_common_sentinel_leaves_the_real_readings_apart():

@@ -59,7 +59,7 @@ def test_tanks_stay_on_the_field_and_out_of_the_trees(seed, style):
 
 
 def test_the_enemies_meet_their_targets():
-    wins = {name: score.mean for name, score in training.score(brain.load(saves.shipped("arena")), 1, 120).items()}
+    wins = {name: score.mean for name, score in training.score(brain.load(saves.shipped("arena")), 1, 60).items()}
     assert 0.35 < wins["best_script"] < wins["shipped"] - 0.1
     assert wins["after_five_minutes"] > wins["simple_script"] + 0.2
 

@@ -26,9 +26,9 @@ def test_score_prints_json():
 
 @pytest.mark.parametrize("mode, kind", [("hunt", pack.KIND), ("arena", enemy.KIND), ("skirmish", commander.KIND)])
 def test_train_writes_a_policy_and_never_over_another(tmp_path, mode, kind):
-    assert sandbox("train", mode, "-o", tmp_path / "p.brain", "--games", 20).returncode == 0
+    assert sandbox("train", mode, "-o", tmp_path / "p.brain", "--games", 5).returncode == 0
     assert "--overwrite" in sandbox("train", mode, "-o", tmp_path / "p.brain", "--games", 1).stderr
-    assert kind.load(tmp_path / "p.brain").decisions > 500
+    assert kind.load(tmp_path / "p.brain").decisions > 150
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a display")

@@ -1,6 +1,6 @@
-"""Test the pure wheel under Windows CPython and in Pyodide: `python -m tools.release.platforms [windows] [browser]`.
+"""Test the pure wheel on other platforms: `python -m tools.release.platforms [windows] [pyodide] [chromium]`.
 
-Needs uv; for Windows, Wine 8 or later and micromamba; for the browser, Node and npm.
+Needs uv; for Windows, Wine 8 or later and micromamba; for the others, Node and npm, and Chromium on the path.
 """
 
 import os
@@ -8,10 +8,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-CORE = ["tests/control", "tests/files", "tests/policy", "tests/spaces", "tests/table", "tests/neural"]
+CORE = ["tests/control", "tests/files", "tests/policy", "tests/spaces", "tests/table", "tests/neural", "tests/cli"]
 NODE = """
 const { loadPyodide } = require("pyodide");
 loadPyodide().then((python) => {
@@ -21,6 +22,19 @@ loadPyodide().then((python) => {
   process.exitCode = python.runPython(process.argv[2]) || 0;
 });
 """
+PAGE = """<script type="module">
+import { loadPyodide } from "./node_modules/pyodide/pyodide.mjs";
+let said = "";
+try {
+  const python = await loadPyodide({ stdout: (line) => (said = line) });
+  python.unpackArchive(await (await fetch("browser.zip")).arrayBuffer(), "zip");
+  python.runPython(await (await fetch("game.py")).text());
+} catch (error) {
+  said = String(error);
+}
+fetch("said", { method: "POST", body: said });
+</script>"""
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 def run(*command, **environment):
@@ -63,15 +77,20 @@ def windows(wheel):
     run("wine", "winecfg", "-v", "win10", **wine)
     wine["WINEDLLOVERRIDES"] += ";ucrtbase=n"  # Wine's own C runtime lacks functions that NumPy calls
     game = run("wine", "win/python.exe", "game.py", **wine)
-    return game, run("wine", "win/python.exe", "-m", "pytest", "-q", "-n0", *CORE, "tests/cli", **wine)
+    print(run("wine", "win/python.exe", "workers.py", **wine), flush=True)
+    return game, run("wine", "win/python.exe", "-m", "pytest", "-q", "-n0", *CORE, **wine)
 
 
-def browser(wheel):
+def install_pyodide(wheel):
     run("npm", "install", "--prefix", ".", "pyodide")
     run(
         "uvx", "pip", "install", "-q", "--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14",
         "--only-binary", ":all:", "--target", "browser", wheel, "pytest", "hypothesis",
     )  # fmt: skip
+
+
+def pyodide(wheel):
+    install_pyodide(wheel)
     Path("run.js").write_text(NODE)
     game = run("node", "run.js", "exec(open('game.py').read())")
     # A browser has no threads or processes, and Gymnasium, DuckDB and pygame-ce do not import there.
@@ -89,6 +108,29 @@ def browser(wheel):
     return game, run("node", "run.js", f"import pytest; int(pytest.main({[*options, *tests]}))")
 
 
+def chromium(wheel):
+    """The seeded game, in a page that is served from this machine."""
+    install_pyodide(wheel)
+    shutil.make_archive("browser", "zip", "browser")
+    Path("index.html").write_text(PAGE)
+    said = []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_POST(self):
+            said.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        options = ["--headless", "--disable-gpu", "--no-first-run", "--user-data-dir=profile", *QUIET]
+        options += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+        page = f"http://127.0.0.1:{server.server_port}/"
+        with subprocess.Popen(["chromium", *options, page], stderr=subprocess.DEVNULL) as browser:
+            server.timeout = 1
+            while not said and browser.poll() is None:
+                server.handle_request()
+            browser.terminate()
+    return said[0], "the game ran"
+
+
 def main(platforms):
     run("git", "clone", "-q", ROOT, "source")
     run("uv", "build", "-q", "source", "-o", "dist", BRAIN_PURE="1")
@@ -96,7 +138,8 @@ def main(platforms):
     for folder in "tests", "tools":
         shutil.copytree(Path("source", folder), folder)
     shutil.copy("source/pyproject.toml", ".")
-    shutil.copy("tools/release/game.py", ".")
+    for script in "game.py", "workers.py":
+        shutil.copy(Path("tools/release", script), ".")
     checksum = run(sys.executable, "game.py").split()[1]
     for platform in platforms:
         game, tests = platform(wheel)
@@ -105,6 +148,7 @@ def main(platforms):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         os.chdir(scratch)
-        main([{"windows": windows, "browser": browser}[name] for name in sys.argv[1:] or ("windows", "browser")])
+        known = {platform.__name__: platform for platform in (windows, pyodide, chromium)}
+        main([known[name] for name in sys.argv[1:] or known])

@@ -83,6 +83,38 @@ def boards():
     report("Connect Four, 60 s of self-play", blank, policies, connect_four.play, 500)
 
 
+def throws(npcs, seed):
+    """Ten throws of rock, paper, scissors. Each sees both last throws."""
+    last, score = (seed % 3, seed // 3 % 3), 0
+    for _ in range(10):
+        last = npcs[0].tick(last), npcs[1].tick(last[::-1])
+        won = (last[0] - last[1] + 1) % 3 - 1
+        npcs[0].reward(won)
+        npcs[1].reward(-won)
+        score += won
+    for npc in npcs:
+        npc.end()
+    return score / 10
+
+
+def circles():
+    """How a table that played itself does against the frozen selves of its own run: from -1 to 1 a throw."""
+    for past in 0, 0.25:
+        scores = []
+        for seed in range(4000, 4020):
+            policy, selves = brain.QTable(3, seed=seed), []
+
+            def play(npcs, seed, policy=policy, selves=selves):
+                if policy.decisions > 2000 * len(selves):
+                    selves.append(policy.slim_copy())
+                return throws(npcs, seed)
+
+            seats = [brain.OfflineController(policy) for _ in range(2)]
+            brain.self_play(seats, play, steps=60_000, seed=seed, past=past)
+            scores.append(np.mean([scored([policy, old], throws, 9) for old in selves]))
+        show(f"rock, paper, scissors against its old selves, past={past}", scores)
+
+
 def dodging():
     blank = partial(brain.DQN, dodge.ACTIONS, dodge.FEATURES)
     race("dodge, as Many", blank, dodge.play, 60, 100)
@@ -143,6 +175,7 @@ PARTS = {
     "checkpoints": checkpoints,
     "tactics": fighting,
     "connect-four": boards,
+    "circles": circles,
     "dodge": dodging,
     "minatar": partial(minatar, minatar_games.NAMES, False),
     "minatar-flat": partial(minatar, FLAT, True),

@@ -18,7 +18,7 @@ from .spaces.ranges import Range
 from .spaces.shapes import Grid, Many, OneOf, Vector
 from .table.qtable import QTable
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 COMPILED = not ticking.__file__.endswith((".py", ".pyc"))
 """Whether the hot modules run compiled. If not, the same source runs interpreted, with the same results."""

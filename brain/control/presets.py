@@ -91,7 +91,7 @@ class OfflineController(LearningController[A]):
 class FrozenController(Controller[A]):
     """An NPC that plays a policy and changes nothing in it.
 
-    skill: 1 is best play and 0 is uniform; in between, small mistakes come before blunders.
+    skill: 1 is best play and 0 is uniform; in between, it picks among the actions that lose little.
     ties: "first" takes the first of equally good actions, as `argmax` does.
     """
 

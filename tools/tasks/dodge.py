@@ -38,7 +38,7 @@ def in_slots(senses):
     """The nearest four, with a far bullet standing in for those that are missing."""
     x, y, bullets = senses
     nearest = bullets[np.square(bullets[:, :2]).sum(axis=1).argsort()[:4]]
-    return x, y, np.vstack([nearest, np.tile((1.0, 1.0, 0.0, 0.0), (4 - len(nearest), 1))])
+    return x, y, np.vstack([nearest, np.tile((1.0, 1.0, 0.0, 0.0), (4 - len(nearest), 1))]).ravel()
 
 
 def script(senses):

@@ -25,6 +25,8 @@ PLENTY = 50_000  # decisions
 # With plenty:
 ROUND, PASSES, BATCH = 2048, 2, 128
 LAMBDA, RATE_SHARE, TAU = 0.8, 0.75, 0.1
+# A longer run has the time for smaller steps, and large ones would wear away what it learns.
+LONG, LEAST_SHARE = 350_000, 1 / 3  # decisions, beyond which the rate is lower; down to this share
 REPLAY_WORK, MOST_REPLAYS = 2e10, 8  # multiplications in a whole run; samples for each decision
 PATIENCE = 4.0  # see `suited_gamma`
 # A blank network's epsilon first falls from 1, so that it meets rewards that its first habits would hide.
@@ -60,6 +62,7 @@ class NetworkCoach(Coach):
         self.blank, self.plenty, self.timed = not self.memory.added, False, False
         self.counted = self.passed = self.memory.added  # the steps that have earned replays, and had their passes
         self.per_step = self.owed = self.spare = 0.0  # gradient steps for each new step; those not yet taken; seconds
+        self.rate_share = RATE_SHARE
         self.rounds: dict[int, deque[tuple[int, int]]] = {}  # by worker: its first number in each report, and ours
         _take_over(schooling)
 
@@ -72,6 +75,7 @@ class NetworkCoach(Coach):
             self.round = max(ROUND, 8 * prospect.npcs)  # so that each NPC's returns reach some way
             replays = REPLAY_WORK / prospect.decisions / self.model.critic.multiplications()
             self.per_step = min(replays, MOST_REPLAYS) / (settings.batch or BATCH)
+            self.rate_share = RATE_SHARE * max(LEAST_SHARE, min(1.0, LONG / prospect.decisions))
             schooling.patience = PATIENCE
 
     def epsilon(self, usual: float, progress: float) -> float:
@@ -94,7 +98,7 @@ class NetworkCoach(Coach):
         schooling, settings = self.schooling, self.model.settings
         if self.plenty:
             return Pace(
-                settings.batch or BATCH, settings.learning_rate * RATE_SHARE * max(1 - progress, 0.01), TAU, 0.0
+                settings.batch or BATCH, settings.learning_rate * self.rate_share * max(1 - progress, 0.01), TAU, 0.0
             )
         rate = settings.learning_rate * schooling.slowing() * min(1.0, max(2 * (1 - progress), 0.02))
         return Pace(schooling.batch, rate, settings.tau)

@@ -8,6 +8,8 @@ import pytest
 
 import brain
 from brain import DQN, ActorCritic, OfflineController, OnlineController, Range
+from brain.neural.coach import NetworkCoach
+from brain.policy.coach import Prospect
 from tools.benchmarks import hard_cases
 
 
@@ -113,6 +115,15 @@ def test_a_long_run_starts_at_random_and_grows_its_gamma_unless_one_is_given(giv
     brain.train(OfflineController(policy), play, steps=60_000, seed=0, workers=1, watch=lambda _: len(gammas) > 240)
     assert np.mean(explored[:40]) > 0.6
     assert policy.gamma == 0.99 and (min(gammas) == 0.99 if given else max(gammas[100:240]) < 0.9)
+
+
+def test_a_longer_run_takes_smaller_steps():
+    def first_rate(decisions):
+        coach = NetworkCoach(DQN(2, 1, learning_rate=0.004).schooling)
+        coach.plan(Prospect(decisions=decisions, timed=False, npcs=1))
+        return coach.pace(0).rate
+
+    assert [first_rate(each) for each in (100_000, 700_000, 10**7)] == pytest.approx([0.003, 0.0015, 0.001])
 
 
 def test_replay_favours_the_moves_that_left_the_script():

@@ -41,6 +41,7 @@ def beside_a_poor_script(seed):
 
 
 BREAKOUT = partial(minatar_games.blank, "breakout", True), partial(minatar_games.play, "breakout")
+FREEWAY = partial(minatar_games.blank, "freeway", True), partial(minatar_games.play, "freeway")
 RUNNER = runpy.run_path(str(Path(__file__).parents[2] / "examples/runner.py"))
 RACING = partial(brain.DQN, RUNNER["ACTIONS"], RUNNER["FEATURES"], interval=0.1), RUNNER["play"]
 MEASURES = {
@@ -53,6 +54,7 @@ MEASURES = {
     "reward beside a poor script": beside_a_poor_script,
     "platformer, pretrained": partial(pretrained, GAMES["platformer"].blank, GAMES["platformer"].play, 60_000),
     "the runner example, pretrained": partial(pretrained, *RACING, 50_000),
+    "Freeway, pretrained": partial(pretrained, *FREEWAY, 870_000),
     "Breakout, pretrained": partial(pretrained, *BREAKOUT, 300_000),
 }
 # By name: the measure, and what to replace in `brain.neural`.
@@ -71,6 +73,7 @@ RULES = {
     "tuned temperature": ("ActorCritic games", {"actor.TEMPERATURE_RATE": 0.0}),
     "whims": ("platformer, pretrained", {"coach.LONGEST_WHIM": 1}),
     "growing gamma": ("the runner example, pretrained", {"schooling.part_way": lambda gamma, _: gamma}),
+    "smaller steps in a long run": ("Freeway, pretrained", {"coach.LEAST_SHARE": 1.0}),
     "random spell": ("Breakout, pretrained", {"coach.RANDOM_SPELL": 1e-9}),
     "centred wide layers": ("Breakout, pretrained", {"optimiser.WIDE": inf}),
 }

@@ -12,7 +12,7 @@ from .experience import Observation, Step
 from .memory import Memory
 from .model import Model
 
-LEAST_DECAY, MOST_DECAY, DECAY_PER_MISFIT, DECAY_HALVING = 0.03, 4.0, 22.0, 6000
+LEAST_DECAY, MOST_DECAY, DECAY_PER_MISFIT, DECAY_HALVING = 0.03, 4.0, 60.0, 6000
 _ERRORS_KEPT = 0.99
 _WILD = 1e5  # times the targets' squares: errors that only a diverging network makes
 
@@ -95,10 +95,11 @@ class Learner:
 
     def decay(self, errors: np.ndarray, returns: np.ndarray) -> float:
         """A noisy game needs strong weight decay, or replaying it only learns the noise by heart; a precise one needs
-        weak. So the decay follows the share of the targets that the critic cannot fit, and fades with experience."""
+        weak. So the decay follows the share of the targets that the critic cannot fit, and fades with experience.
+        That share is squared: where it is small, the differences between actions are often smaller still."""
         self.fit += (min(float(errors.dot(errors)), 1e30) - self.fit) * (1 - _ERRORS_KEPT)
         self.signal += (min(float(returns.dot(returns)), 1e30) - self.signal) * (1 - _ERRORS_KEPT)
         misfit = min(1, self.fit / (self.signal + 1e-30))
-        decay = LEAST_DECAY + min(MOST_DECAY, DECAY_PER_MISFIT * misfit / (1 + self.steps / DECAY_HALVING))
+        decay = LEAST_DECAY + min(MOST_DECAY, DECAY_PER_MISFIT * misfit**2 / (1 + self.steps / DECAY_HALVING))
         # After a slim save it would wear away what the memory can no longer teach again.
         return decay * (len(self.memory) + self.memory.archived + 1) / (self.memory.added + 1)

@@ -14,6 +14,9 @@ _BETA_1, _BETA_2, _EPSILON = 0.9, 0.999, 1e-6
 _NORMAL = 1e-15  # keeps the averages of unused weights out of the subnormal floats, which are slow
 _LARGEST_WEIGHT = 1e6
 WIDE = 128  # inputs, beyond which a layer's are centred; a narrow layer learns better without
+# The state's value fits most of a target without a scorer. Strong decay would then kill the scorer's units, and every
+# choice would be worth the same from then on.
+MOST_SCORER_DECAY = 0.03
 
 
 class Trained:
@@ -26,6 +29,8 @@ class Trained:
         self.average.allocate(averaged, gradient)
         self.online.randomise(generator)
         self.wide = [layer for layer in self.online.linears if layer.weights.shape[0] > WIDE]
+        before = [*self.online.body.linears(), self.online.output] if self.online.scorers else self.online.linears
+        self.scorers_start = sum(layer.weights.size + layer.biases.size for layer in before)
         self.adopt(weights)
 
     def adopt(self, weights: np.ndarray) -> None:
@@ -52,7 +57,8 @@ class Trained:
         for layer, mean in zip(self.wide, means, strict=True):
             layer.uncentre_step(mean)
         if decay:
-            weights *= 1 - min(rate * decay, 0.5)
+            weights[: self.scorers_start] *= 1 - min(rate * decay, 0.5)
+            weights[self.scorers_start :] *= 1 - rate * min(decay, MOST_SCORER_DECAY)
         weights -= step
         _move(self.average.flat, weights, tau, scratch)
         return True

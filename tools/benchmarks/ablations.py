@@ -51,6 +51,7 @@ MEASURES = {
     "right round the clock": partial(hard_cases.cycle, size=600, seconds=300),
     "a late 1, as learned": partial(hard_cases.late, size=300, seconds=20),
     "right on a grown sense": hard_cases.grown,
+    "won by close choices, worst of four": lambda seed: min(map(hard_cases.close_choices, range(seed, 16, 4))),
     "reward beside a poor script": beside_a_poor_script,
     "platformer, pretrained": partial(pretrained, GAMES["platformer"].blank, GAMES["platformer"].play, 60_000),
     "the runner example, pretrained": partial(pretrained, *RACING, 50_000),
@@ -61,6 +62,7 @@ MEASURES = {
 RULES = {
     "normalised layers": ("DQN games", {"settings.usual_activations": lambda layers: [["relu"]] * layers}),
     "decay by noise": ("DQN games", {"learner.DECAY_PER_MISFIT": 0.0}),
+    "gentle decay for scorers": ("won by close choices, worst of four", {"optimiser.MOST_SCORER_DECAY": inf}),
     "three-step returns": ("DQN games", {"dqn.Settings": lambda *given: Settings(*given[:4], 1, *given[5:])}),
     "falling rate": ("DQN games", {"schooling.LEAST_RATE": 1.0}),
     "suited gamma": ("DQN games", {"schooling.suited_gamma": lambda *_: 0.75}),

@@ -4,12 +4,13 @@ import math
 import random
 import sys
 from collections import deque
+from itertools import count
 
 import numpy as np
 
 import brain
 from tools.benchmarks.suite import SEEDS, in_parallel
-from tools.tasks import duel
+from tools.tasks import duel, knight
 
 
 def flip(seed, age, noise=0.1):
@@ -121,6 +122,15 @@ def cue(seed):
     return np.mean([one_round(npc) for _ in range(100)]), np.mean([one_round(frozen) for _ in range(100)])
 
 
+def close_choices(seed):
+    """Who wins is mostly settled by the foes that are drawn, and little by any one choice. Returns the share won."""
+    npc, fights = brain.OnlineController(brain.DQN(knight.ACTIONS, knight.FEATURES, seed=seed)), count(seed * 10**5)
+    while npc.policy.decisions < 2500:
+        knight.play(npc, next(fights))
+    frozen = brain.FrozenController(npc.policy, seed=0)
+    return np.mean([knight.play(frozen, 10**8 + at) for at in range(200)])
+
+
 def duelling(seed, kind):
     """The reward a minute while learning, in minutes 10 to 20."""
     npc = brain.OnlineController(kind(duel.ACTIONS, duel.FEATURES, seed=seed))
@@ -138,6 +148,7 @@ CASES = {
     "cycle": (cycle,),
     "late": (late,),
     "cue": (cue,),
+    "close choices": (close_choices,),
     "DQN duel": (duelling, brain.DQN),
     "ActorCritic duel": (duelling, brain.ActorCritic),
 }

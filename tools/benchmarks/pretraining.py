@@ -148,7 +148,7 @@ def scaling():
     def costly(npc, seed):
         for step in range(100):
             sum(range(20_000))
-            npc.tick([step], step % 2)
+            npc.tick([step], step / 100)
         npc.end()
 
     one, two = [trained(partial(brain.DQN, 2, 1, train_every=8), costly, 10, 0, workers=n).decisions for n in (1, 2)]

@@ -12,7 +12,7 @@ from .experience import Observation, Step
 from .memory import Memory
 from .model import Model
 
-LEAST_DECAY, MOST_DECAY, DECAY_PER_MISFIT, DECAY_HALVING = 0.03, 4.0, 60.0, 6000
+LEAST_DECAY, MOST_DECAY, DECAY_PER_MISFIT, DECAY_HALVING = 0.03, 4.0, 150.0, 6000
 _ERRORS_KEPT = 0.99
 _WILD = 1e5  # times the targets' squares: errors that only a diverging network makes
 

@@ -1,12 +1,10 @@
 """Opening a policy of any kind, and fitting it to today's game."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from enum import Enum
 from importlib import import_module
-from typing import TypeVar, overload
+from typing import overload
 
 from .files import atomic, envelope
 from .policy.base import Path, Policy
@@ -17,14 +15,12 @@ from .spaces.naming import named_actions, named_features
 from .spaces.record import unpack_actions, unpack_features
 from .support.checks import Record, positive
 
-E = TypeVar("E", bound=Enum)
-
 KINDS = {"table": "QTable", "dqn": "DQN", "actor_critic": "ActorCritic"}
 """Each kind's name in files, and its name in `brain`."""
 
 
 @overload
-def load(
+def load[E: Enum](
     path: Path, *, actions: type[E], features: Kinds | None = None, interval: float | None = None
 ) -> Policy[E]: ...
 @overload
@@ -49,7 +45,7 @@ def load(
 
 
 @overload
-def from_bytes(
+def from_bytes[E: Enum](
     data: bytes, *, actions: type[E], features: Kinds | None = None, interval: float | None = None
 ) -> Policy[E]: ...
 @overload

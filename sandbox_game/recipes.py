@@ -1,7 +1,5 @@
 """How each shipped policy is made."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

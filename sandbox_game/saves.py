@@ -1,7 +1,5 @@
 """What the sandbox keeps in the user's data folder. Nothing there is ever deleted, only set aside."""
 
-from __future__ import annotations
-
 import hashlib
 import warnings
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """What the commands share: their output, and the check that it can be written."""
 
-from __future__ import annotations
-
 import json
 import math
 import os

@@ -1,7 +1,5 @@
 """One NPC's game time: how long its decision has lasted, and when the next is due."""
 
-from __future__ import annotations
-
 from ..policy.core import Core
 from ..support.checks import Record, finite, whole
 

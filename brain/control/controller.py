@@ -1,14 +1,12 @@
 """One NPC: its settings, its policy, its decisions and its snapshots. The frame-by-frame part is in `ticking`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from math import isnan
-from typing import TYPE_CHECKING, Any, Generic, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ..policy.agent import REASONS
-from ..policy.base import A, Policy
+from ..policy.base import Policy
 from ..policy.options import Options
 from ..spaces.actions import Action
 from ..support.checks import Record, show
@@ -20,7 +18,7 @@ from .receipt import Listener, Receipt
 from .ticking import Ticker
 
 
-class Controller(Ticker, Generic[A]):
+class Controller[A = Any](Ticker):
     """What `OnlineController`, `OfflineController` and `FrozenController` have in common."""
 
     __slots__ = "__weakref__", "_enlisted", "_options", "_policy"  # so that a setting that does not exist raises
@@ -160,12 +158,12 @@ class Controller(Ticker, Generic[A]):
 # What a crowd needs of a controller, kept off the class that games subclass.
 
 
-def enlist(npc: Controller[A], leader: Controller[A]) -> None:
+def enlist[A](npc: Controller[A], leader: Controller[A]) -> None:
     """Make it one of a crowd. Frozen NPCs with one seed would move in step, so they draw from one stream."""
     npc._agent.stream, npc._tally, npc._enlisted = leader._agent.stream, leader._tally, True
 
 
-def switching(npc: Controller[A], policy: Policy[A]) -> Commit:
+def switching[A](npc: Controller[A], policy: Policy[A]) -> Commit:
     if npc._listener is not None:
         raise ValueError("a Recorder's log holds one policy's settings: close it before setting another policy")
     _check(policy)
@@ -181,18 +179,18 @@ def switching(npc: Controller[A], policy: Policy[A]) -> Commit:
     return commit
 
 
-def pack(npc: Controller[A], decisions: Sequence[Decision[A]]) -> Record:
+def pack[A](npc: Controller[A], decisions: Sequence[Decision[A]]) -> Record:
     """Its life, with the receipts of those decisions that are its own."""
     npc._check_made()
     receipts = [decision.receipt for decision in decisions if decision.receipt.owner is npc]
     return lives.pack(npc, receipts, own_stream=not (npc._options.learns or npc._enlisted))
 
 
-def restoring(npc: Controller[A], life: Record, receipts: list[Receipt]) -> Commit:
+def restoring[A](npc: Controller[A], life: Record, receipts: list[Receipt]) -> Commit:
     return lives.restoring(npc, Receipt(npc, npc._policy, npc._options), life, receipts)
 
 
-def listen(npc: Controller[A], listener: Listener | None, in_place_of: Listener | None = None) -> None:
+def listen[A](npc: Controller[A], listener: Listener | None, in_place_of: Listener | None = None) -> None:
     """Tell `listener` of every transition from the next decision on."""
     if in_place_of is None or npc._listener is in_place_of:
         if npc._listener is not None:
@@ -200,7 +198,7 @@ def listen(npc: Controller[A], listener: Listener | None, in_place_of: Listener 
         npc._listener, npc._seen = listener, None
 
 
-def _blank(kind: Any, policy: Policy[A], options: Options) -> Any:
+def _blank[A](kind: Any, policy: Policy[A], options: Options) -> Any:
     npc = kind.__new__(kind)
     Controller.__init__(npc, policy, options)
     return npc

@@ -1,14 +1,12 @@
 """Many NPCs in one call."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
 from ..policy.agent import States
-from ..policy.base import A, Policy
+from ..policy.base import Policy
 from ..policy.schedules import Decay, Setting
 from ..spaces.parts import Part
 from ..support.checks import Record, whole
@@ -20,28 +18,27 @@ from .decision import Decision
 from .presets import OnlineController
 from .receipt import Receipt
 
-T = TypeVar("T")
 MAX_SIZE = 10_000_000
 
 
-class _Shared(Generic[T]):
+class _Shared[T]:
     """A controller's setting, which a crowd sets for everyone."""
 
     def __set_name__(self, _: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, crowd: Crowd[A] | None, _: type) -> T:
+    def __get__(self, crowd: Crowd | None, _: type) -> T:
         setting: T = self if crowd is None else getattr(crowd._leader, self._name)  # type: ignore[assignment]
         return setting
 
-    def __set__(self, crowd: Crowd[A], value: T) -> None:
+    def __set__(self, crowd: Crowd, value: T) -> None:
         getattr(crowd._leader, self._name)  # a frozen crowd has no epsilon
         for npc in crowd._leader, *crowd._npcs:
             setattr(npc, self._name, value)
         crowd._changed[self._name] = value
 
 
-class Crowd(Generic[A]):
+class Crowd[A = Any]:
     """`size` NPCs that share a policy. On a table they learn exactly what as many controllers called in order would.
 
     `options` go to each controller, as does setting `policy`, `alpha`, `epsilon`, `careful` or `skill` on the
@@ -158,7 +155,7 @@ class Crowd(Generic[A]):
             size = whole(len(record["lives"]) - 1, "size", 0, MAX_SIZE)
             npcs = self._npcs[:size] + self._recruits(size - len(self._npcs))
             receipts: list[list[Receipt]] = [[] for _ in record["lives"]]
-            commits = list(map(restoring, [self._leader, *npcs], record["lives"], receipts))
+            commits = list(map(restoring, [self._leader, *npcs], record["lives"], receipts, strict=True))
             decisions = snapshots.decisions(record, receipts, self.policy)
         self.resize(0)
         self._npcs = npcs

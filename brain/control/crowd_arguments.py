@@ -1,9 +1,7 @@
 """Reading a crowd's arguments, each of which is one value for all or one per NPC."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sized
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,7 +11,6 @@ from ..spaces.parts import Part
 from ..spaces.states import is_sequence
 from ..support.checks import all_finite, show
 
-T = TypeVar("T")
 Given = Any  # whatever the game passed
 
 
@@ -163,7 +160,7 @@ def _column(given: Given, size: int, name: str) -> Given:
     return given if is_sequence(given) else given.tolist()
 
 
-def _each(read: Callable[[int], T], unread: T, size: int, places: Iterable[int], name: str) -> list[T]:
+def _each[T](read: Callable[[int], T], unread: T, size: int, places: Iterable[int], name: str) -> list[T]:
     results = [unread] * size
     for at in places:
         try:

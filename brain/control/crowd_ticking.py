@@ -3,8 +3,6 @@
 The leader never plays: it does that looking, and keeps the crowd's time.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,11 +1,8 @@
 """The answer to "why did it do that?"."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import Generic
+from typing import Any
 
-from ..policy.base import A
 from .receipt import Receipt
 
 _LINES = 8  # of values in print
@@ -13,7 +10,7 @@ _WIDTH = 100
 
 
 @dataclass(frozen=True)
-class Decision(Generic[A]):
+class Decision[A = Any]:
     """One decision of one NPC. Print it, or keep it for `reward(amount, to=decision)`."""
 
     state: str

@@ -1,7 +1,5 @@
 """Tuning NPCs' skill to the player."""
 
-from __future__ import annotations
-
 from typing import Protocol
 
 import numpy as np

@@ -1,7 +1,5 @@
 """One controller's life in progress, as a snapshot or a copy holds it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """How a training run follows NPCs that the game's own loop is ticking."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 _IDLE_TICKS = 20_000  # without a decision, as in a game that is paused for ever

@@ -1,8 +1,8 @@
 """The three controllers: settings over the one `Controller`."""
 
-from __future__ import annotations
+from typing import Any
 
-from ..policy.base import A, Policy
+from ..policy.base import Policy
 from ..policy.options import Options, Rule, Ties
 from ..policy.schedules import Decay, Setting, VisitDecay
 from .controller import Controller
@@ -18,7 +18,7 @@ class Usual(float):
 OFFLINE_EPSILON = Usual(0.2)
 
 
-class LearningController(Controller[A]):
+class LearningController[A = Any](Controller[A]):
     """A controller that explores and learns."""
 
     __slots__ = ()
@@ -52,7 +52,7 @@ class LearningController(Controller[A]):
         self._set(careful=careful)
 
 
-class OnlineController(LearningController[A]):
+class OnlineController[A = Any](LearningController[A]):
     """An NPC that learns in front of the player: its learning rate is constant, so it keeps adapting.
 
     alpha: a table's learning rate, 0.3 unless given.
@@ -73,7 +73,7 @@ class OnlineController(LearningController[A]):
         super().__init__(policy, Options(True, epsilon, alpha, _ONLINE_ALPHA, rule, traces, planning, careful, skill))
 
 
-class OfflineController(LearningController[A]):
+class OfflineController[A = Any](LearningController[A]):
     """An NPC in pretraining: it explores more, and a table's alpha is `VisitDecay(0.3)`, so that values converge.
 
     The options are those of `OnlineController`. While `train` runs a network, the default epsilon falls.
@@ -88,7 +88,7 @@ class OfflineController(LearningController[A]):
         super().__init__(policy, Options(True, epsilon, alpha, _OFFLINE_ALPHA, rule, traces, planning, careful, skill))
 
 
-class FrozenController(Controller[A]):
+class FrozenController[A = Any](Controller[A]):
     """An NPC that plays a policy and changes nothing in it.
 
     skill: 1 is best play and 0 is uniform; in between, it picks among the actions that lose little.

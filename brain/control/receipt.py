@@ -1,7 +1,5 @@
 """Where a late reward for one decision goes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Protocol
 

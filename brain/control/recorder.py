@@ -1,14 +1,12 @@
 """Writing a play log from a controller's transitions."""
 
-from __future__ import annotations
-
 import json
 import os
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 from weakref import WeakValueDictionary
 
 from ..policy.agent import Agent
-from ..policy.base import A, Path, Policy
+from ..policy.base import Path, Policy
 from ..policy.transition import Transition
 from ..spaces.actions import Action, Terms
 from ..spaces.features import Features
@@ -25,7 +23,7 @@ FORMAT = 3  # a log without shapes or history is written as format 2
 NONE = "(None)"  # the state None, because null is an empty cell
 
 
-class Recorder(Generic[A]):
+class Recorder[A = Any]:
     """Call it in place of its controller, and every decision is appended to a JSON Lines log for `brain.learn`.
 
     To record a player, wrap a `FrozenController` and pass their moves as `force`. Many may share a file.
@@ -178,5 +176,5 @@ def _shape(header: bytes, by_gamma: bool) -> object:
         kinds = unpack_features(settings["features"], one_bin_is_float=True)
         shape = {"features": kinds and pack_features(Features(kinds)), "history": settings.get("history", 0)}
         return shape, settings["actions"], settings["interval"], by_gamma and settings["gamma"]
-    except (ValueError, TypeError, LookupError):
+    except ValueError, TypeError, LookupError:
         return None

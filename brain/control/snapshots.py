@@ -1,13 +1,11 @@
 """The envelope of a snapshot, and the decisions that ride in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
 from ..files import envelope
-from ..policy.base import A, Policy
+from ..policy.base import Policy
 from ..spaces.states import plain
 from ..support.checks import Record, show, whole
 from .decision import Decision
@@ -15,7 +13,7 @@ from .lives import stored
 from .receipt import Owner, Receipt
 
 
-def check_own(decisions: Sequence[Decision[A]], owners: Sequence[Owner], policy: Policy[A]) -> None:
+def check_own[A](decisions: Sequence[Decision[A]], owners: Sequence[Owner], policy: Policy[A]) -> None:
     own = set(map(id, owners))
     for decision in decisions:
         if not isinstance(decision, Decision):
@@ -24,7 +22,7 @@ def check_own(decisions: Sequence[Decision[A]], owners: Sequence[Owner], policy:
             raise ValueError("a snapshot holds only decisions that its own NPCs made with their present policy")
 
 
-def seal(
+def seal[A](
     of: str, policy: Policy[A], owners: Sequence[Owner], lives: list[Record], decisions: Sequence[Decision[A]]
 ) -> bytes:
     for key in [key for life in lives for offer in life["offers"] for key in offer] + _keys(decisions, policy):
@@ -35,7 +33,7 @@ def seal(
 
 
 @contextmanager
-def opened(data: bytes, policy: Policy[A], of: str) -> Iterator[Record]:
+def opened[A](data: bytes, policy: Policy[A], of: str) -> Iterator[Record]:
     """The record, if it fits. Whatever the block finds wrong with it is a `PolicyFileError` too."""
     if not isinstance(data, (bytes, bytearray, memoryview)):
         raise TypeError(f"restore needs the bytes that snapshot() returned, got {type(data).__name__}")
@@ -51,7 +49,7 @@ def opened(data: bytes, policy: Policy[A], of: str) -> Iterator[Record]:
         yield record
 
 
-def decisions(record: Record, receipts: Sequence[list[Receipt]], policy: Policy[A]) -> list[Decision[A]]:
+def decisions[A](record: Record, receipts: Sequence[list[Receipt]], policy: Policy[A]) -> list[Decision[A]]:
     """`receipts` has each owner's, in the order of its decisions."""
     queues = [own[::-1] for own in receipts]
     found = []
@@ -61,17 +59,17 @@ def decisions(record: Record, receipts: Sequence[list[Receipt]], policy: Policy[
     return found
 
 
-def _keys(decisions: Sequence[Decision[A]], policy: Policy[A]) -> list[object]:
+def _keys[A](decisions: Sequence[Decision[A]], policy: Policy[A]) -> list[object]:
     actions = policy.core.actions
     return [actions.split(each)[at] for at in actions.offered for decision in decisions for each in decision.values]
 
 
-def _shape(policy: Policy[A]) -> Record:
+def _shape[A](policy: Policy[A]) -> Record:
     settings = policy.pack_settings()
     return {"kind": policy.kind, "actions": settings["actions"], "features": settings["features"]}
 
 
-def _pack(decision: Decision[A], policy: Policy[A]) -> Record:
+def _pack[A](decision: Decision[A], policy: Policy[A]) -> Record:
     labels = partial(stored, policy.core.actions)
     return {
         "state": decision.state,
@@ -87,7 +85,7 @@ def _pack(decision: Decision[A], policy: Policy[A]) -> Record:
     }
 
 
-def _unpack(packed: Record, receipt: Receipt, policy: Policy[A]) -> Decision[A]:
+def _unpack[A](packed: Record, receipt: Receipt, policy: Policy[A]) -> Decision[A]:
     checked, features = policy.core.actions.from_labels, policy.core.features
     values = {checked(action): float(value) for action, value in packed["values"]}
     action, suggestion = checked(packed["action"]), packed.get("suggestion")

@@ -1,7 +1,5 @@
 """One NPC's episode, frame by frame: whether it decides now, and what it has earned since it last did."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from ..policy.agent import NO_LESSON, Agent

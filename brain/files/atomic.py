@@ -1,21 +1,16 @@
 """Writing a file so that a crash, a full disk or another process never leaves it torn."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
-
-T = TypeVar("T")
 
 # Windows refuses to replace a file that anyone has open, and to open one that is being replaced.
 _PATIENCE = 5.0 if os.name == "nt" else 0.0  # seconds
 _PAUSE = 0.005
 
 
-def patiently(attempt: Callable[[], T]) -> T:
+def patiently[T](attempt: Callable[[], T]) -> T:
     deadline = time.monotonic() + _PATIENCE
     while True:
         try:

@@ -1,7 +1,5 @@
 """The envelope of policy files and snapshots: magic, version, checksum, length and a msgpack body."""
 
-from __future__ import annotations
-
 import io
 import struct
 import zlib

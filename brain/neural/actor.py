@@ -1,7 +1,5 @@
 """The network that picks the continuous parts, and the few lines by which SAC, TD3 and DDPG differ."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..support.random_stream import RandomStream

@@ -1,7 +1,5 @@
 """The `ActorCritic` policy."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..spaces.actions import Action, ActionsGiven

@@ -1,7 +1,5 @@
 """One NPC on a network: what it sees, one decision from start to end, and the steps that it leaves in the memory."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

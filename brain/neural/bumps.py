@@ -4,8 +4,6 @@ Layers that take an action as an input learn only its broad trend from noisy rew
 one angle that hits, needs outputs of its own, as the steps of a `DQN` have.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from .layers import Linear

@@ -1,7 +1,5 @@
 """What a network tells the chooser. A choice is a position for each head, and a number for each continuous part."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..policy.chooser import Chooser
@@ -76,7 +74,8 @@ class NetworkChooser(Chooser):
         candidates = [best[:count] + tuple(own) for own in (way + best[count:]).tolist()]
         row = Values(b"\1" * _CANDIDATES, _CANDIDATES)
         worth = self.model.values_of(self.outlook.observations[self.index], candidates)
-        np.asarray(row.q)[:] = np.minimum(worth, worth[0])
+        capped = np.minimum(worth, worth[0])
+        np.asarray(row.q)[:] = capped
         return candidates[row.choose(0, row.everything, allowance, self.stream.roll())]
 
     def greedy(self) -> Choice:

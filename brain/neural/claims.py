@@ -1,7 +1,5 @@
 """Where a network's late reward goes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

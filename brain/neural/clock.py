@@ -1,7 +1,5 @@
 """When gradient steps are taken in a live game. It counts game time and calls, never the wall clock, so runs repeat."""
 
-from __future__ import annotations
-
 _FRAMES = 60  # a second
 _MOST_FRAMES = 4  # whose steps one call may take, or a long frame would make the next one longer
 

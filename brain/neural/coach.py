@@ -4,8 +4,6 @@ With little experience to come, it replays the memory as in a live game. With pl
 round of new steps, with targets from the values seen in play, and replays only as far as that is cheap.
 """
 
-from __future__ import annotations
-
 import time
 from collections import deque
 from collections.abc import Sequence

@@ -1,18 +1,15 @@
 """The `DQN` policy."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import overload
+from typing import Any, overload
 
-from ..policy.base import A
 from ..spaces.actions import Action, ActionsGiven
 from ..spaces.features import Kinds
 from .policy import NeuralPolicy
 from .settings import Settings
 
 
-class DQN(NeuralPolicy[A]):
+class DQN[A = Any](NeuralPolicy[A]):
     """A small neural network, for senses that are too many or too fine for a table.
 
     actions: as for `QTable`, or `OneOf`. Each part has a head of its own, so the cost is the parts' sum.

@@ -1,7 +1,5 @@
 """What an NPC on a network saw, did and earned."""
 
-from __future__ import annotations
-
 from .heads import Choice
 from .senses.senses import Pieces
 

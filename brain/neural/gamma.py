@@ -1,7 +1,5 @@
 """A gamma that suits the game, for a network that was given none."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,12 +18,13 @@ def suited_gamma(steps: Sequence[Step], following: Sequence[Step | None], patien
         return 1 - 1 / _LONGEST
     scaled = (rewards - np.median(rewards)) / np.ptp(rewards)
     ended = np.array([step.next_state is None for step in steps])
-    at_the_end = np.square(scaled[ended]).sum() / np.square(scaled).sum()
+    squares = np.square(scaled)
+    at_the_end = float(squares[ended].sum() / squares.sum())
     rare = _rarity(scaled, np.array([step.explored for step in steps])) ** 2 / 12
     is_scripted = steps[-1].suggestion is not None
     horizon = max(
         min(rare, SCRIPTED) if is_scripted else rare,  # a script that never scores makes every reward seem rare
-        3 * at_the_end**3 * len(steps) / max(ended.sum(), 1),  # episodes
+        3 * at_the_end**3 * len(steps) / max(int(ended.sum()), 1),  # episodes
         2 * _persistence(steps, following),
     )
     return round(float(1 - 1 / min(max(horizon * patience, _SHORTEST), _LONGEST)), 3)
@@ -53,4 +52,5 @@ def _persistence(steps: Sequence[Step], following: Sequence[Step | None]) -> flo
     if len(pairs) < 10 or not np.ptp(pairs):
         return 1.0
     pairs /= np.ptp(pairs)
-    return float(2 * pairs.var() / max(np.square(pairs[:, 0] - pairs[:, 1]).mean(), 1e-9))
+    changes = np.diff(pairs)
+    return 2 * float(pairs.var()) / max(float(np.square(changes).mean()), 1e-9)

@@ -5,8 +5,6 @@ come last. An action is worth output 0 plus the mean of its choices' outputs, so
 best. A continuous part is an input instead, from -1 to 1.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any

@@ -1,7 +1,5 @@
 """The network that learns what the script would do, so that an NPC can later play without it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -4,8 +4,6 @@
 its parameters' gradients if `learning`, and returns the gradient at its inputs.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """What a policy's networks read and put out, and a batch of observations made ready for them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import chain
 

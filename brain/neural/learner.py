@@ -1,7 +1,5 @@
 """One gradient step, from top to bottom: sample, target, loss, step."""
 
-from __future__ import annotations
-
 import warnings
 from dataclasses import dataclass
 

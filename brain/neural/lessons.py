@@ -1,7 +1,5 @@
 """Training a neural policy on logged play."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..policy.books import WARY

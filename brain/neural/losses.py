@@ -1,7 +1,5 @@
 """What a network's mistakes typically lose, which gives `skill` its scale."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The replay memory: the newest steps in order, and a random sample of all before them."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..support.buffers import Buffer

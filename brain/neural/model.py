@@ -1,7 +1,5 @@
 """A policy's networks, and what they make of a state. Nothing here learns."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

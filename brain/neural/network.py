@@ -1,7 +1,5 @@
 """One network: an encoder for each block of features, a body, the fixed heads, and a scorer for each `OneOf`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

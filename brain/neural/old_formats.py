@@ -1,7 +1,5 @@
 """Networks and their snapshots of formats 1 and 2, as format 3 has them. They give the same values as they did."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 import numpy as np

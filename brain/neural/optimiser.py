@@ -1,7 +1,5 @@
 """A network in training: AdamW on its weights, and their running average."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

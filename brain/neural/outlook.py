@@ -1,7 +1,5 @@
 """What a policy's networks make of one state, or of a crowd's."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..policy.agent import Batch

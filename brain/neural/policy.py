@@ -1,7 +1,5 @@
 """What `DQN` and `ActorCritic` share, which is all but their defaults and whether a `Range` is continuous."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import replace
 from numbers import Integral
@@ -10,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..policy.agent import Agent
-from ..policy.base import ENDED, A, Policy
+from ..policy.base import ENDED, Policy
 from ..policy.books import WARY
 from ..policy.coach import Coach, Scout
 from ..policy.core import Core
@@ -37,7 +35,7 @@ from .signs import signs_of
 from .transcripts import read_transcript
 
 
-class NeuralPolicy(Policy[A]):
+class NeuralPolicy[A = Any](Policy[A]):
     __slots__ = "model", "schooling"
     continuous: ClassVar[bool]
 

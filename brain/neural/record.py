@@ -1,7 +1,5 @@
 """A neural policy, to and from the record in a file. What is read is checked: it may be a stranger's."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 
 import numpy as np

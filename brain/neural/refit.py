@@ -1,7 +1,5 @@
 """Carrying what a network learned over to other actions or features."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Sequence
 

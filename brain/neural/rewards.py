@@ -1,7 +1,5 @@
 """From a game's rewards to a network's units: `value = offset + unit * output`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

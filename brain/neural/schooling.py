@@ -1,7 +1,5 @@
 """A network's life as a learner: what it keeps of its NPCs' steps, when it measures its scales, and its live pace."""
 
-from __future__ import annotations
-
 from ..policy.books import WARY
 from .claims import Claim
 from .clock import TrainingClock

@@ -1,7 +1,5 @@
 """A network's outputs, as the `Values` that the chooser draws from."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..policy.values import Values

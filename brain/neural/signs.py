@@ -1,7 +1,5 @@
 """What a network has seen."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 import numpy as np

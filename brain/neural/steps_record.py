@@ -1,7 +1,5 @@
 """Steps as columns, for files, snapshots and the way from a worker to its parent."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What the networks learn towards, as pure functions. See `heads` for the outputs and `layout` for `starts`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """An observation as a play log holds it: the senses by name, and beside them the choices on offer and the history."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from ..spaces.states import Plain

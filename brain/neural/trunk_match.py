@@ -1,7 +1,5 @@
 """Giving the encoders and hidden layers of a blank network what those of an old one learned on other features."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

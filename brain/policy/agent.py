@@ -1,7 +1,5 @@
 """The seam. A controller says when to look, learn and choose; its agent, made by the policy, knows how."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

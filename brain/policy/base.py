@@ -1,12 +1,10 @@
 """What every policy offers: to a game, and below that to the rest of the library."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import Enum
-from typing import TYPE_CHECKING, Any, ClassVar, Final, Generic, TypeVar
+from typing import Any, ClassVar, Final
 
 import numpy as np
 
@@ -24,12 +22,6 @@ from .options import READER, Options
 from .signs import Signs
 from .transition import Experience
 
-if TYPE_CHECKING:  # only the checker needs the default, which lets a game write `QTable` for `QTable[Any]`
-    import typing_extensions
-
-    A = typing_extensions.TypeVar("A", default=Any)
-else:
-    A = TypeVar("A")  # the type of a policy's actions
 Path = str | os.PathLike[str]
 _UNUSED = RandomStream(0)  # a reader takes the first of equals
 
@@ -45,7 +37,7 @@ ENDED: Final = _Ended.ENDED
 """Stands for no next state."""
 
 
-class Policy(Generic[A]):
+class Policy[A = Any]:
     """What was learned. Many controllers may share one."""
 
     __slots__ = "__weakref__", "core", "curve"  # so that setting what a policy does not have raises
@@ -219,5 +211,5 @@ class Policy(Generic[A]):
         raise NotImplementedError
 
 
-def _copy(kind: type[Policy[A]], data: bytes, actions: ActionsGiven, features: Kinds | None) -> Policy[A]:
+def _copy[A](kind: type[Policy[A]], data: bytes, actions: ActionsGiven, features: Kinds | None) -> Policy[A]:
     return kind.unpack(envelope.unseal(data), actions, features)

@@ -1,7 +1,5 @@
 """Stretches of play, and the sums that are kept of them. Time is counted in intervals."""
 
-from __future__ import annotations
-
 from ..support.checks import Record, number
 
 SCRIPT, WARY, FREE = range(3)

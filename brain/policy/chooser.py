@@ -1,7 +1,5 @@
 """The one chooser: forced, the script, exploring, a mistake, or the best. A kind of policy supplies the values."""
 
-from __future__ import annotations
-
 from math import log
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The seam for training runs: how a kind of policy learns on a budget, and from workers in other processes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """What the controllers of one policy share, whatever its kind."""
 
-from __future__ import annotations
-
 from ..files.envelope import counter, listed
 from ..spaces.actions import Actions
 from ..spaces.features import Features

@@ -7,8 +7,6 @@ side that has earned most is the leader, and the other two get as much time as t
 Wary play improves a good script at little cost. Free play finds what a poor script is nowhere near.
 """
 
-from __future__ import annotations
-
 from math import exp, log
 
 from ..support.checks import Record

@@ -1,7 +1,5 @@
 """A policy's states one by one, for reports, pictures and exports."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A controller's settings, as its agent gets them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal, get_args
 

@@ -1,7 +1,5 @@
 """A number or a schedule, in the form that a tick reads."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from ..support.checks import fraction

@@ -1,7 +1,5 @@
 """Rates that change as a policy learns."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ..support.checks import fraction, whole

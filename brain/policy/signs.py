@@ -1,7 +1,5 @@
 """What a kind of policy has seen, for telling a developer why it is not learning."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """How much an NPC below full skill may lose by one decision."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Keeping the NPCs of one policy from all deciding on the same frames."""
 
-from __future__ import annotations
-
 from ..support.checks import whole
 
 _GOLDEN = 0.6180339887498949  # its multiples spread evenly over [0, 1), however many there are

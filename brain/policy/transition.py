@@ -1,7 +1,5 @@
 """What happened between one decision and the next."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Action values, and the arithmetic of choosing among them. A row is as long as its mask of what is legal."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..support.buffers import filled

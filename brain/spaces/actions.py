@@ -3,8 +3,6 @@
 A mask of what is legal is the parts' masks end to end.
 """
 
-from __future__ import annotations
-
 from collections import namedtuple
 from collections.abc import Callable, KeysView, Mapping, Sequence
 from enum import Enum

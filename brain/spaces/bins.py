@@ -1,7 +1,5 @@
 """Cutting a number into a few levels."""
 
-from __future__ import annotations
-
 import math
 from decimal import Decimal
 from itertools import pairwise

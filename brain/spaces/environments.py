@@ -1,7 +1,5 @@
 """What kind of environment a call was given, and where its spaces are. It needs no Gymnasium."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import Any
 

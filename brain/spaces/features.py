@@ -1,7 +1,5 @@
 """Named features: from what an NPC senses to a level per feature, and from those to one number."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from enum import Enum

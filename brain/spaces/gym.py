@@ -1,12 +1,10 @@
 """Walking Gymnasium's spaces: their single values, and actions and masks in their shape."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module
 
 import numpy as np
-from gymnasium import spaces
 
 from ..support.checks import show
 from .actions import ActionsGiven
@@ -14,6 +12,9 @@ from .environments import Space
 from .masks import Flags, numbers_in, split
 from .ranges import Range
 from .states import Plain
+
+# Out of a type checker's sight, a game's too: mypy 2.5 never finishes reading Gymnasium beside NumPy 2.6.
+spaces = import_module("gymnasium.spaces")
 
 Single = range | tuple[float, float]
 """One value in a space: its choices, or in a Box its bounds, which are ints if it holds whole numbers."""

@@ -1,7 +1,5 @@
 """A policy's features from a Gymnasium observation space."""
 
-from __future__ import annotations
-
 import math
 import warnings
 from collections.abc import Mapping
@@ -10,12 +8,11 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
 
 from ..support.checks import MAX_LEVELS, options, show, whole
 from .bins import Bins
 from .environments import Space
-from .gym import UNBOUNDED, simple_spaces, singles
+from .gym import UNBOUNDED, simple_spaces, singles, spaces
 from .shapes import Grid, Many
 
 _USUAL_BINS = 8

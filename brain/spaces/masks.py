@@ -1,7 +1,5 @@
 """An environment's action mask as zeros and ones, one per choice."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import accumulate
 

@@ -1,7 +1,5 @@
 """Matching saved actions and features to today's by name, and saying what changed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Giving names, in order, to what a saved policy only numbers: parts, features, choices and categories."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from enum import Enum

@@ -1,7 +1,5 @@
 """One part of an action, and the reading of what is legal for it into a mask: a byte per choice."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Mapping
 from enum import Enum
 from numbers import Integral

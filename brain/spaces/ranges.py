@@ -1,7 +1,5 @@
 """An action, or a part of one, that is a number between two ends."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """Actions and features as policy files, snapshots and logs hold them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Senses and choices that are more than one value: `Vector`, `Grid`, `Many` and `OneOf`. They are for networks."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum

@@ -1,7 +1,5 @@
 """Plain values: what can be a state, an action or a category, and still be the same after a save."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any, TypeGuard

@@ -1,7 +1,5 @@
 """Growing arrays. Hot code holds them as memoryviews: C arrays when compiled, Python numbers when not."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

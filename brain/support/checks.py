@@ -1,7 +1,5 @@
 """Limits, and the checks on numbers and names that every public call shares."""
 
-from __future__ import annotations
-
 import reprlib
 from collections.abc import Iterable
 from numbers import Integral, Real

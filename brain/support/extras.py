@@ -1,7 +1,5 @@
 """Saying which extra to install when one of its packages is missing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

@@ -1,7 +1,5 @@
 """Random numbers from a NumPy Generator, drawn in blocks because one call costs more than a whole tick."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from .buffers import filled

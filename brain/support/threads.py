@@ -1,7 +1,5 @@
 """Keeping NumPy's products on one thread during a training run, whose other cores are the workers'."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec

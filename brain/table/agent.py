@@ -1,7 +1,5 @@
 """One NPC on a table: what it sees, and one decision from start to end."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """What a table tells the chooser. A choice is a column."""
 
-from __future__ import annotations
-
 from ..policy.options import Options
 from ..policy.values import ANY_LOSS
 from ..spaces.actions import Action

@@ -1,7 +1,5 @@
 """A table with workers. Each learns on a copy of its own, so as to play well, and the parent learns from them all."""
 
-from __future__ import annotations
-
 import marshal
 from collections.abc import Sequence
 from dataclasses import dataclass, field

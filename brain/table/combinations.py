@@ -1,7 +1,5 @@
 """A table's columns: every combination of the parts, the last part changing fastest."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache, reduce
 from itertools import product

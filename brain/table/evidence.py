@@ -4,8 +4,6 @@ A value with a constant alpha stays as noisy as a few rewards, so it cannot show
 sums can. They are kept per suggestion because a script may know more than the state says.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..support.buffers import filled

@@ -2,8 +2,6 @@
 # Indexes here can come from a file, so the compiled module checks them.
 """A queue of rows, the most urgent first. A row stands in it once, however often it is pushed."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..support.buffers import filled, grown

@@ -1,7 +1,5 @@
 """Which row of a table a state has. A state's key is its code, or without features the plain state itself."""
 
-from __future__ import annotations
-
 import warnings
 
 import numpy as np

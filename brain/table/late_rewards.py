@@ -5,8 +5,6 @@ without it, and a burst piles up. So each update adds the mean late reward to it
 corrects that mean. Uses are numbered as the cell's visits are.
 """
 
-from __future__ import annotations
-
 _PATIENCE = 3.0  # the mean covers this many delays, so that the few uses still unpaid cannot sway it
 
 

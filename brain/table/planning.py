@@ -5,8 +5,6 @@
 Each cell (a state and an action) keeps counted outcomes. Outcome 0 and row 0 stand for "none" and "ended".
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..support.buffers import Buffer, filled, grown

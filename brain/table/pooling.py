@@ -1,7 +1,5 @@
 """Carrying a table's evidence against its script to other states and actions. What falls together is pooled."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

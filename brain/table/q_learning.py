@@ -1,7 +1,5 @@
 """The Q-learning update, and how one NPC's traces, planning and late rewards join in."""
 
-from __future__ import annotations
-
 from ..policy.chooser import Chooser
 from ..policy.options import Options
 from ..policy.rates import rate

@@ -1,14 +1,12 @@
 """A policy that keeps a row of values for each state it has met."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, overload
 
 import numpy as np
 
 from ..policy.agent import Agent
-from ..policy.base import ENDED, A, Policy
+from ..policy.base import ENDED, Policy
 from ..policy.coach import Coach, Scout
 from ..policy.core import Core
 from ..policy.listing import Listing
@@ -30,7 +28,7 @@ from .signs import signs_of
 from .store import Store
 
 
-class QTable(Policy[A]):
+class QTable[A = Any](Policy[A]):
     """A table of what each action is worth in each state.
 
     actions: a count, a sequence of distinct names or numbers, an Enum class or a `Range`; or a mapping from

@@ -1,7 +1,5 @@
 """A table's latest decisions. It learns nothing from them; `inspect` looks there for what values cannot show."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..files.envelope import array, raw, require, within

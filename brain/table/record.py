@@ -1,7 +1,5 @@
 """A table and its model, to and from the record in a file. What is read is checked: it may be a stranger's."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..files.envelope import array, counter, listed, raw, require, within

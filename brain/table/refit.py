@@ -1,7 +1,5 @@
 """Carrying what a table learned over to other actions or features."""
 
-from __future__ import annotations
-
 import bisect
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """What a table has seen."""
 
-from __future__ import annotations
-
 from ..policy.signs import Signs
 from ..support.checks import show
 from .store import Store

@@ -1,7 +1,5 @@
 """Value iteration, on transitions that are known or counted from logs."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A table's rows: values, visits, and what some ways of learning keep beside them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

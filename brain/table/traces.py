@@ -1,7 +1,5 @@
 """Eligibility traces: one NPC's recent decisions, each of which shares in the next TD error."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..policy.rates import Rate

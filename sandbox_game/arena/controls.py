@@ -1,7 +1,5 @@
 """From keys and the mouse to a tank's orders."""
 
-from __future__ import annotations
-
 import cmath
 
 from .rules import Battle, Orders, Tank, direction, is_loaded

@@ -1,7 +1,5 @@
 """Tracks, flashes, sparks and smoke. They follow the battle and change nothing in it."""
 
-from __future__ import annotations
-
 import cmath
 import math
 import random

@@ -1,7 +1,5 @@
 """The learning enemy: one policy drives, aims and fires, and each shell is credited to the decision that fired it."""
 
-from __future__ import annotations
-
 import math
 
 import brain

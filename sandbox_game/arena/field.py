@@ -1,7 +1,5 @@
 """Drawing the field: ground, tanks, shells, and the enemy's thoughts among them."""
 
-from __future__ import annotations
-
 import cmath
 import math
 import random

@@ -1,7 +1,5 @@
 """The ghost: a policy that watches the player, and learns to do as they do. It needs no rewards."""
 
-from __future__ import annotations
-
 from collections import deque
 
 import brain

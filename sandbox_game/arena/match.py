@@ -1,7 +1,5 @@
 """Round after round in real time: the countdown, the tally and the difficulty."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable
 from typing import Literal

@@ -1,7 +1,5 @@
 """The panels beside Arena's field."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from ..ui import theme, widgets

@@ -1,7 +1,5 @@
 """Scripted players. Each has a habit of moving, and all of them read the enemy's and aim accordingly."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections import deque

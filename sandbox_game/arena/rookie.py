@@ -1,7 +1,5 @@
 """The rookie: an enemy that starts from a simple script, and learns this player in a minute or two."""
 
-from __future__ import annotations
-
 import numpy as np
 
 import brain

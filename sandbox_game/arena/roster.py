@@ -1,7 +1,5 @@
 """The enemies that the player can choose from, and their saves."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path

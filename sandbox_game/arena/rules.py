@@ -1,7 +1,5 @@
 """One round: two tanks, their shells and the trees between them. Places and velocities are complex numbers."""
 
-from __future__ import annotations
-
 import math
 import random
 from dataclasses import dataclass

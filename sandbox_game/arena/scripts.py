@@ -1,7 +1,5 @@
 """The enemy's scripts, and a driver that follows one."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What a tank senses and can do. Both are relative to the line to its rival, so they mean the same anywhere."""
 
-from __future__ import annotations
-
 import cmath
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The enemy's hit rate, beside what a script would have hit with the same shots."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from .rules import Battle, Driver, Orders, Shell, Tank, is_loaded

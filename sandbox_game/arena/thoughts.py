@@ -1,7 +1,5 @@
 """What the enemy has in mind, for showing. Asking changes nothing in it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import brain

@@ -1,7 +1,5 @@
 """Enemies against scripted players: training, and scoring beside the scripts."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice

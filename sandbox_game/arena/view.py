@@ -1,7 +1,5 @@
 """Arena on screen."""
 
-from __future__ import annotations
-
 import math
 import random
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A match in real time: exchanges, rounds and the score."""
 
-from __future__ import annotations
-
 import math
 import random
 

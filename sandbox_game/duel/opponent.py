@@ -1,7 +1,5 @@
 """The learning opponent, and what it has found out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

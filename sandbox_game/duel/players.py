@@ -1,7 +1,5 @@
 """Scripted players. Each has a habit, and one move in five is random instead."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """Three moves that beat one another in a ring, and the health that they cost."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 MOVES = ("strike", "block", "grab")

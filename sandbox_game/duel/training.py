@@ -1,7 +1,5 @@
 """The opponent against scripted players."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator
 from itertools import islice

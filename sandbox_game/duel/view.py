@@ -1,7 +1,5 @@
 """Duel on screen."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A game of Hunt in real time: lives, rounds and score around one chase after another."""
 
-from __future__ import annotations
-
 import random
 from collections import deque
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """A maze with loops and no dead ends, and the walking distances in it."""
 
-from __future__ import annotations
-
 import random
 
 import numpy as np

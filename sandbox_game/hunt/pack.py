@@ -1,7 +1,5 @@
 """The learning pack: a controller for each hunter, and when it is rewarded."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -3,8 +3,6 @@
 The player's sides are their exits. They are listed by how far off the hunter's teammates are, the farthest first.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import brain

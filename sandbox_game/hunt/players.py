@@ -1,7 +1,5 @@
 """Scripted players. Each looks at a chase and returns the cell to step to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from .rules import Chase

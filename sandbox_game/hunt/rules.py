@@ -1,7 +1,5 @@
 """One chase, from the start to a capture. The same rules serve play, training and scoring."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Sequence
 

@@ -1,7 +1,5 @@
 """What a hunter that chooses among tactics senses. A policy reads the senses that it names."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import brain

@@ -1,7 +1,5 @@
 """What a hunter can do. Each tactic is simple and ignores the rest of the pack: teamwork is what is learned."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from .maze import FAR

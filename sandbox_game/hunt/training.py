@@ -1,7 +1,5 @@
 """Packs against scripted players: training, and scoring beside the baselines."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial

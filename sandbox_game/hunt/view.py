@@ -1,7 +1,5 @@
 """Hunt on screen."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The Lab's files: the world and both policies, kept between runs and saved on request."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 

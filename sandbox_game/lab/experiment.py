@@ -1,7 +1,5 @@
 """Q-learning beside SARSA in one world, with the numbers that the Lab shows."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A grid world that can be repainted while agents walk in it."""
 
-from __future__ import annotations
-
 import json
 import math
 import random
@@ -39,7 +37,7 @@ class World:
         try:
             fields = json.loads(text)
             return cls(tuple(fields.pop("rows")), **fields)
-        except (TypeError, KeyError, AttributeError, RecursionError, json.JSONDecodeError):
+        except TypeError, KeyError, AttributeError, RecursionError, json.JSONDecodeError:
             raise ValueError("it is not a Lab world") from None
 
     def to_json(self) -> str:

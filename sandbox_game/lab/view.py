@@ -1,7 +1,5 @@
 """The Lab on screen."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from pathlib import Path

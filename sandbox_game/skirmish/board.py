@@ -1,11 +1,8 @@
 """Drawing the map, the squads, and what can be done on it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from functools import cache
-from typing import TypeVar
 
 import arcade
 from PIL import Image, ImageDraw
@@ -26,7 +23,6 @@ _FIGURES = {
     "medic": "female_person/femalePerson",
     "ghoul": "zombie/zombie",
 }
-Key = TypeVar("Key")
 
 
 def on_page(place: tuple[float, float]) -> tuple[float, float]:
@@ -152,7 +148,7 @@ def _square(tile: Tile) -> Box:
     return Box(BOARD.x + tile[0] * CELL, BOARD.y + tile[1] * CELL, CELL, CELL).inset(3)
 
 
-def _ranks(values: Mapping[Key, float]) -> dict[Key, float]:
+def _ranks[Key](values: Mapping[Key, float]) -> dict[Key, float]:
     low, high = min(values.values(), default=0), max(values.values(), default=0)
     return {key: (value - low) / (high - low) if high > low else 1.0 for key, value in values.items()}
 

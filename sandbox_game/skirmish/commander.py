@@ -1,7 +1,5 @@
 """The learning commander: one controller gives every order of its side."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import brain

@@ -1,7 +1,5 @@
 """What a commander knows: facts that a player can read off the screen. The scripts have the same."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import brain

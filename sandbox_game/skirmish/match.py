@@ -1,7 +1,5 @@
 """Battle after battle in real time: whose turn it is, and how far the order in hand has been acted out."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The panels beside Skirmish's map."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..ui import theme, widgets

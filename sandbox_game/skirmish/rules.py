@@ -1,7 +1,5 @@
 """One battle: two squads on a small map. In its turn a unit moves, and then attacks, heals or guards."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Scripted commanders."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

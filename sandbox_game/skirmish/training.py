@@ -1,7 +1,5 @@
 """Battles with no window: self-play, sparring, and scoring beside the scripts."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator, Sequence
 

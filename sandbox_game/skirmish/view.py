@@ -1,7 +1,5 @@
 """Skirmish on screen."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Screens describe every frame whole; the canvas keeps sprites and labels, and touches only those that changed."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Inside an NPC's head: its state in words, each action's value, and why it chose."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import brain

@@ -1,7 +1,5 @@
 """The first screen."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from ..arena.view import ArenaScreen

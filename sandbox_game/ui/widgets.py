@@ -1,7 +1,5 @@
 """Buttons, sliders, charts and banners."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
@@ -114,9 +112,9 @@ def _averaged(results: Sequence[float]) -> np.ndarray:
     # In a long run the later points cover more results, or the steep start would vanish into the first.
     steps = np.linspace(0, 1, min(len(results), 30) + 1)
     edges = np.geomspace(100, 100 + len(results), len(steps)) - 100 if len(results) > 200 else steps * len(results)
-    edges = edges.round().astype(int)
+    bounds = [round(edge) for edge in edges.tolist()]
     # A long run is sampled, so that drawing it does not get slower as it grows.
-    samples = (results[start : end : 1 + (end - start) // 200] for start, end in pairwise(edges))
+    samples = (results[start : end : 1 + (end - start) // 200] for start, end in pairwise(bounds))
     return np.array([sum(sample) / len(sample) for sample in samples])
 
 

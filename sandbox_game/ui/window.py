@@ -1,7 +1,5 @@
 """The window: it shows one screen, forwards input to it, and sees that what was learned is saved."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from dataclasses import dataclass

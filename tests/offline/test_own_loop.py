@@ -173,6 +173,16 @@ def test_a_play_that_never_ticks_is_told_so_soon(budget, clock):
         brain.evaluate(table(), play)
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_play_may_be_annotated_with_names_that_only_a_type_checker_imports(workers):
+    def play(npc: NotImported, seed: int):  # noqa: F821
+        doors(npc, seed)
+
+    policy = table()
+    brain.train(OfflineController(policy), play, steps=10, workers=workers)
+    assert policy.decisions >= 10
+
+
 def test_an_npc_may_sit_out_many_episodes():
     episodes = itertools.count()
     policy = table()

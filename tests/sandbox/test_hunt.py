@@ -89,4 +89,4 @@ def test_a_game_runs_smoothly_to_its_end():
     assert [event for event in events if event != "gem"] == ["caught", "caught", "over"]
     assert game.score == 10 * events.count("gem")
     for (chase, before), (next_chase, after) in pairwise(frames[:-1]):
-        assert chase is not next_chase or chase.caught or max(map(math.dist, before, after)) < 0.15
+        assert chase is not next_chase or chase.caught or max(map(math.dist, before, after, strict=False)) < 0.15

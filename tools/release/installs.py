@@ -29,7 +29,7 @@ def wheel_test_step(wheel):
     """cibuildwheel's, with only its packages and its sources."""
     step = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["cibuildwheel"]
     folder = Path("wheel-test").absolute()
-    run("uv", "venv", "-q", "-p", "3.11", folder / ".venv")
+    run("uv", "venv", "-q", "-p", "3.14", folder / ".venv")
     run("uv", "pip", "install", "-q", "-p", folder / ".venv", wheel, *step["test-requires"])
     for name in step["test-sources"]:
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
@@ -39,19 +39,19 @@ def wheel_test_step(wheel):
 
 def main(newest):
     run("git", "clone", "-q", ROOT, "source")
-    run("uv", "build", "-q", "source", "-o", "dist", "-p", "3.11")
+    run("uv", "build", "-q", "source", "-o", "dist", "-p", "3.14")
     [wheel], [sdist] = Path("dist").glob("*.whl"), Path("dist").glob("*.tar.gz")
     wheel_test_step(wheel)
     run("uv", "build", "-q", "--wheel", sdist, "-o", "pure", BRAIN_PURE="1")
     [pure] = Path("pure").glob("*-py3-none-any.whl")
     git, no_compiler = f"git+{Path('source').resolve().as_uri()}", {"CC": "no-such-compiler"}
     cases = [
-        ("wheel, oldest dependencies", "3.11", [wheel, "numpy==2.0.0", "msgpack==1.0.5"], {}),
-        ("pure wheel", "3.11", [pure], no_compiler),
+        ("wheel, oldest dependencies", "3.14", [wheel, "numpy==2.6.0", "msgpack==1.2.0"], {}),
+        ("pure wheel", "3.14", [pure], no_compiler),
         ("sdist, newest", newest, [sdist], {}),
-        ("sdist, no compiler", "3.11", [sdist], no_compiler),
+        ("sdist, no compiler", "3.14", [sdist], no_compiler),
         ("git URL, no compiler", newest, [git], no_compiler),
-        ("git URL", "3.11", [git], {}),
+        ("git URL", "3.14", [git], {}),
     ]
     checksums = set()
     for number, (name, version, packages, environment) in enumerate(cases):

@@ -59,11 +59,11 @@ def windows(wheel):
         "win-64",
         "-c",
         "conda-forge",
-        "python=3.11",
+        "python=3.14",
     )
     packages = f"{wheel}[train]", "pytest", "pytest-xdist", "hypothesis", "pygame-ce", "pettingzoo", "platformdirs"
     run(
-        "uv", "pip", "install", "-q", "--python-platform", "x86_64-pc-windows-msvc", "--python-version", "3.11",
+        "uv", "pip", "install", "-q", "--python-platform", "x86_64-pc-windows-msvc", "--python-version", "3.14",
         "--only-binary", ":all:", "--target", "win/Lib/site-packages", *packages,
         "pydantic==2.5.3",  # the commands import it, and later ones do not load under Wine 8
     )  # fmt: skip

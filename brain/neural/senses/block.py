@@ -1,7 +1,5 @@
 """What each kind of feature provides."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`Grid`: the same small filters look at the neighbourhood of every tile."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -86,7 +84,8 @@ class Tiles(Block):
         if self._tile.binned and old._tile.binned:
             for name in "centre", "factor":
                 getattr(self.scale, name)[0, kept] = getattr(old.scale, name)[0, found[kept]]
-            self.scale.varied[kept] = old.scale.varied[found[kept]]
+            varied = old.scale.varied[found[kept]]
+            self.scale.varied[kept] = varied
         elif self._tile.binned:  # bools that have become numbers are still 0 and 1
             self.scale.factor[0, kept], self.scale.varied[kept] = old.scale.factor[0, found[kept]], True
 
@@ -116,7 +115,8 @@ class Tiles(Block):
         else:
             kinds = np.full(self.kinds, 0 if self._one_hot is None and old._one_hot is None else -1)
         layers = np.arange(self.layers)[:, None]
-        return np.where((layers < old.layers) & (kinds >= 0), layers * old.kinds + kinds, -1).ravel()
+        channels: np.ndarray = np.where((layers < old.layers) & (kinds >= 0), layers * old.kinds + kinds, -1)
+        return channels.ravel()
 
     def _by_channel(self, old: Tiles, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For weights by place and channel. A new kind of tile counts as the average tile, and so does a lost layer."""

@@ -1,7 +1,5 @@
 """`Many`: every thing goes through the same layers, and the results are pooled, so that order does not matter."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 

@@ -1,8 +1,6 @@
 # cython: wraparound=True
 """The plain features, as one row: numbers as they are, a bool as 0 or 1, and categories one-hot."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Matching the columns of two rows by name, for weights that were learned on the older."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,8 +1,6 @@
 # cython: wraparound=True
 """Bringing raw numbers to about the size that a network likes, whatever their units."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

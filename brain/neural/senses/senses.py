@@ -1,7 +1,5 @@
 """All of a state's features, or of a choice's description, as blocks."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Reading the tiles of a `Grid` into a piece: a float32 for each number, or else a byte for each cell."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,8 +1,6 @@
 """How well an imitation plays as its log does, on stretches that it has not seen."""
 
-from __future__ import annotations
-
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -43,12 +41,12 @@ def _best(policy: Policy[Action], state: object, mask: bytes) -> Action:
 
 def _commonest(space: Actions, logged: Experience) -> Action:
     """A continuous part counts as its nearest step, and a choice on offer as its position."""
-    counts: Counter[Action] = Counter()
+    counts: defaultdict[Action, float] = defaultdict(float)
     for action, count in zip(logged.actions, np.bincount(logged.action, logged.count).tolist(), strict=False):
         parts = zip(space.parts, space.split(action), strict=True)
         steps = [part.members[part.index(value)] if part.smooth else value for part, value in parts]
         counts[space.join(steps)] += count
-    return counts.most_common(1)[0][0]
+    return max(counts, key=counts.__getitem__)
 
 
 def _agree(space: Actions, own: Action, theirs: Action) -> bool:

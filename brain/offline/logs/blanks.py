@@ -1,7 +1,5 @@
 """The kind of policy that a log needs, with its actions and features."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 

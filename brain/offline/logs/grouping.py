@@ -1,7 +1,5 @@
 """A log's distinct transitions, counted by DuckDB. Cells stay text here."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import islice
 

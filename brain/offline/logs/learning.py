@@ -1,7 +1,5 @@
 """A policy from play logs."""
 
-from __future__ import annotations
-
 import json
 import os
 import tempfile

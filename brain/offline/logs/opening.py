@@ -1,7 +1,5 @@
 """A play log as a sheet, whatever form it has."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """From the cells of play logs to states, actions and rewards."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -168,7 +166,7 @@ def _from_json(row: Row) -> Plain:
         try:
             value = json.loads(cell)
             values.append(None if value == NONE else value if isinstance(value, dict) else plain(value))
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise BadCellError(cell, "is not a number, text, a boolean or a list" if cell else "is empty") from None
     return values[0] if len(values) == 1 else tuple(values)
 

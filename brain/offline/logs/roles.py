@@ -1,7 +1,5 @@
 """Which of a log's columns is the state, the action, the reward and so on."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from ...support.checks import show

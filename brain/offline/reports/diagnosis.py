@@ -1,7 +1,5 @@
 """Why a policy is not learning: each likely cause in a sentence, with its remedy."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Pictures of a policy: its learning curve, and its choices and values over two features."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -91,7 +89,8 @@ def _draw_maps(
     choice_panel.imshow(
         choices % 10, colours, vmin=-0.5, vmax=9.5, origin="lower", aspect="auto", interpolation="nearest"
     )
-    keys = [Patch(color=colours(at % 10), label=f" {names[at]}") for at in np.unique(choices.compressed())[:10]]
+    shown = [int(at) for at in np.unique(choices.compressed())[:10]]
+    keys = [Patch(color=colours(at % 10), label=f" {names[at]}") for at in shown]
     choice_panel.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     figure.colorbar(value_panel.imshow(best, origin="lower", aspect="auto", interpolation="nearest"))
     for panel, title in (choice_panel, "Best action"), (value_panel, "Value"):

@@ -1,7 +1,5 @@
 """What a policy has learned, in brief."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -76,8 +74,10 @@ def inspect(policy: Policy[Action], *, top: int = 8) -> Report:
     others[each, best] = -np.inf
     second = others.argmax(axis=1)
     contested = np.isfinite(others[each, second])
-    lead = np.where(contested, listing.values[each, best] - others[each, second], 0.0)
-    sureness = lead * np.sqrt(1 + np.minimum(listing.visits[each, best], listing.visits[each, second]))
+    gap: np.ndarray = listing.values[each, best] - others[each, second]
+    lead = np.where(contested, gap, 0.0)
+    fewer_visits: np.ndarray = np.minimum(listing.visits[each, best], listing.visits[each, second])
+    sureness = lead * np.sqrt(1 + fewer_visits)
     visits = listing.visits.sum(axis=1)
 
     def ranked(rows: np.ndarray, keys: np.ndarray) -> tuple[StateReport, ...]:

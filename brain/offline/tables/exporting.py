@@ -1,7 +1,5 @@
 """A table's values in a form that a spreadsheet or another engine reads."""
 
-from __future__ import annotations
-
 import csv
 import json
 import os
@@ -60,5 +58,5 @@ def _write_json(
     record = {"format": "npc-brain table"} | policy.pack_settings()
     try:
         file.write(json.dumps(record | {"states": states, "values": values}, allow_nan=False))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError("JSON cannot hold this table's states (bytes or infinities); export to .csv") from None

@@ -1,7 +1,5 @@
 """A table of values as another program had it, before it is a policy."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """A policy from a table that another program made."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections import Counter

@@ -1,7 +1,5 @@
 """The best table for rules that are known."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 import numpy as np

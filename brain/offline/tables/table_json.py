@@ -1,7 +1,5 @@
 """Tables of values in JSON, or in a Python dict as `print` shows it."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Sequence
@@ -38,7 +36,7 @@ def from_nested(
         inside = text[text.find("{") : text.rfind("}") + 1] if text.lstrip().startswith("defaultdict") else text
         try:
             data, printed = read_python(inside.strip()), True
-        except (ValueError, SyntaxError, MemoryError):
+        except ValueError, SyntaxError, MemoryError:
             raise ValueError(f"it is neither JSON ({error}) nor a printed Python dict") from None
     if isinstance(data, list) and data and all(isinstance(row, dict) for row in data):
         return from_sheet(JsonSheet.of(data, scratch, [str(name) for row in data for name in row]), state)

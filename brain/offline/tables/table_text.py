@@ -1,7 +1,5 @@
 """Tables of values in named columns: wide, with a column for each action, or long, with a row for each."""
 
-from __future__ import annotations
-
 import math
 import warnings
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """States, actions and numbers as text in a cell: reading what people write, and writing what reads back."""
 
-from __future__ import annotations
-
 import ast
 import json
 import math
@@ -148,7 +146,7 @@ def _bracketed(text: str) -> Plain:
         for parse in json.loads, read_python:
             try:
                 return plain(parse(text))
-            except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            except ValueError, TypeError, SyntaxError, RecursionError, MemoryError:
                 pass
     return ...
 

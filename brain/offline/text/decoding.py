@@ -1,7 +1,5 @@
 """From a file as it was saved to text, or to NumPy's arrays."""
 
-from __future__ import annotations
-
 import codecs
 import gzip
 import shutil
@@ -60,7 +58,7 @@ class SavedFile:
             codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
             with self.path.open("rb") as file, (self.scratch / "text").open("w", encoding="utf-8", newline="") as copy:
                 copy.writelines(webencodings.iter_decode(iter(lambda: file.read(2**20), b""), codec, "strict")[0])
-        except (UnicodeError, LookupError):
+        except UnicodeError, LookupError:
             raise ValueError(f"it is not text in {encoding}. {NAME_THE_ENCODING}") from None
         return self.scratch / "text"
 

@@ -1,7 +1,5 @@
 """Separated text as spreadsheets and NumPy save it. Logs and tables are both read here."""
 
-from __future__ import annotations
-
 import csv
 import shutil
 from collections import Counter

@@ -1,7 +1,5 @@
 """Which row of separated text is its header."""
 
-from __future__ import annotations
-
 import warnings
 
 from ...support.checks import show

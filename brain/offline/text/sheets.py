@@ -1,7 +1,5 @@
 """Named columns of cells that DuckDB can query, whatever kind of file holds them."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,6 @@
 """Between an environment and a policy: observations to states, masks to `legal`, and actions back."""
 
-from __future__ import annotations
-
+from annotationlib import Format
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from inspect import signature
@@ -33,7 +32,7 @@ def reset(env: Env, seed: int | None) -> tuple[Plain, Plain]:
     try:
         result = env.reset() if seed is None else env.reset(seed=seed)
     except TypeError:
-        if not {"seed", "kwargs", "options"} & set(signature(env.reset).parameters):
+        if not {"seed", "kwargs", "options"} & set(signature(env.reset, annotation_format=Format.STRING).parameters):
             raise ValueError(_OLD_API) from None
         raise
     if not isinstance(result, (tuple, list)) or len(result) != 2 or not isinstance(result[1], Mapping):

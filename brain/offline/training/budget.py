@@ -1,7 +1,5 @@
 """How long a run may last, and its progress bar."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Who plays: one controller or crowd, or a seat for each of several, in a list or by name."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

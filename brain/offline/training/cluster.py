@@ -1,7 +1,5 @@
 """Running jobs on a Dask cluster. One that cannot run them would wait for ever, so it is checked first."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import platform
@@ -9,11 +7,9 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from ...support.extras import needs
-
-T = TypeVar("T")
 
 _PATIENCE = 10  # seconds
 _FAREWELL = 3  # seconds for workers to stop, which a dead one never will
@@ -38,7 +34,7 @@ def connected(scheduler: str) -> Iterator[Any]:
         yield client
 
 
-def run(job: Callable[..., T], arguments: Sequence[Sequence[object]], scheduler: str) -> list[T]:
+def run[T](job: Callable[..., T], arguments: Sequence[Sequence[object]], scheduler: str) -> list[T]:
     with connected(scheduler) as client:
         return list(client.gather(client.map(job, *zip(*arguments, strict=True), pure=False)))
 
@@ -61,7 +57,7 @@ class _Pinned(Executor):
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
 
-    def submit(self, function: Callable[..., T], /, *arguments: object, **_: object) -> Future[T]:
+    def submit[T](self, function: Callable[..., T], /, *arguments: object, **_: object) -> Future[T]:
         future: Future[T] = Future()
 
         def call() -> None:
@@ -76,7 +72,7 @@ class _Pinned(Executor):
         return future
 
 
-async def _beside(function: Callable[..., T], *arguments: object) -> T:
+async def _beside[T](function: Callable[..., T], *arguments: object) -> T:
     """Off the worker's event loop, which must go on answering its scheduler."""
     return await asyncio.to_thread(function, *arguments)
 

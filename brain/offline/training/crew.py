@@ -1,7 +1,5 @@
 """The parent's side of a run's workers."""
 
-from __future__ import annotations
-
 import pickle
 import uuid
 from collections.abc import Iterator, Sequence

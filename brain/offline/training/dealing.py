@@ -1,7 +1,5 @@
 """How a budget is cut into shifts. Unless it is one of seconds, that never depends on the clock."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

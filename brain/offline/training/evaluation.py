@@ -1,7 +1,5 @@
 """Scoring a policy, and its script beside it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

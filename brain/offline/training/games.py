@@ -1,7 +1,6 @@
 """Whatever a call was given to play, as a `play` function. Nothing else knows of environments' loops."""
 
-from __future__ import annotations
-
+from annotationlib import Format
 from collections.abc import Hashable, Mapping
 from inspect import signature
 from typing import SupportsFloat
@@ -21,8 +20,8 @@ def takes(function: object, count: int) -> bool:
     if not callable(function):
         return False
     try:
-        signature(function).bind(*range(count))
-    except (TypeError, ValueError):
+        signature(function, annotation_format=Format.STRING).bind(*range(count))
+    except TypeError, ValueError:
         return False
     return True
 

@@ -1,7 +1,5 @@
 """Frozen past selves. A policy that meets only its present self forgets how to beat what it has left behind."""
 
-from __future__ import annotations
-
 from ...control.controller import Controller
 from ...control.crowd import Crowd
 from ...control.presets import FrozenController, LearningController

@@ -1,7 +1,5 @@
 """From an environment's action mask to what is legal for a policy."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 

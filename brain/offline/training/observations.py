@@ -1,7 +1,5 @@
 """From an environment's observations to a policy's states."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 

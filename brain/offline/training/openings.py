@@ -1,7 +1,5 @@
 """Random first moves, so that learners also meet the odd positions that good play would never reach."""
 
-from __future__ import annotations
-
 from ...control.controller import Controller
 from ...control.presets import LearningController
 from ...spaces.actions import Action

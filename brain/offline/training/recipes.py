@@ -1,7 +1,5 @@
 """A game from its name, and a policy and its controller from a few settings."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +12,7 @@ from typing import Any
 from ...control.presets import OfflineController
 from ...neural.actor_critic import ActorCritic
 from ...neural.dqn import DQN
-from ...policy.base import A, Policy
+from ...policy.base import Policy
 from ...spaces.actions import Action
 from ...spaces.environments import Env, required_spaces
 from ...support.checks import show
@@ -85,7 +83,7 @@ def _make(source: Source) -> Play | Env:
             f"each run needs an environment of its own: pass its id, or a function that makes one. {OWN_LOOP}"
         )
     with needs("train"):
-        import gymnasium
+        gymnasium = import_module("gymnasium")  # see `spaces.gym`
     try:
         return gymnasium.make(source)
     except gymnasium.error.UnregisteredEnv as error:
@@ -134,13 +132,13 @@ class Recipe:
             return DQN.for_env(env, seed=seed, **settings)
         return QTable.for_env(env, seed=seed, **self.given("gamma", "interval", "bins"))
 
-    def variant(self, like: Policy[A], seed: int | None) -> Policy[A]:
+    def variant[A](self, like: Policy[A], seed: int | None) -> Policy[A]:
         """A blank policy like that one, with these settings."""
         if self.bins is not None or self.dqn:
             raise ValueError("bins and dqn make a policy for an environment; with a play, the policy says what it is")
         return like.variant(seed, **self.given("gamma", "interval", "algorithm", *_NETWORK))
 
-    def controller(self, policy: Policy[A]) -> OfflineController[A]:
+    def controller[A](self, policy: Policy[A]) -> OfflineController[A]:
         return OfflineController(policy, **self.given("alpha", "epsilon", "rule", "traces", "planning"))
 
 

@@ -1,7 +1,5 @@
 """What training and scoring return."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """One training run: it has shifts played, here or by workers, and the coaches learn between them."""
 
-from __future__ import annotations
-
 import logging
 import multiprocessing
 import sys

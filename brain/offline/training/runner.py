@@ -1,7 +1,5 @@
 """The one runner: it plays a game's episodes one after another, in this process, and counts what happens."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -141,6 +139,6 @@ def _scored(score: object, cast: Cast, tallies: list[Tally]) -> Episode:
     try:
         pairs = zip(given, tallies, strict=True)
         scores = [tally.reward if own is None else number(own, "its score") for own, tally in pairs]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise TypeError(f"play must return its episode's score as a number, or None; got {show(score)}") from None
     return Episode(scores, [tally.decisions for tally in tallies])

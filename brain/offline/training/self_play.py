@@ -1,7 +1,5 @@
 """Controllers learning against one another, and against their past selves."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 

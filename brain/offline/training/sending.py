@@ -1,15 +1,14 @@
 """Games on their way to another process, and results and errors on their way back."""
 
-from __future__ import annotations
-
 import io
 import pickle
 import threading
 import traceback
+from annotationlib import Format, get_annotations
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
-from typing import Generic, NoReturn, TypeVar, cast
+from typing import NoReturn, cast
 
 from ...policy.base import Policy
 from ...support.extras import needs
@@ -17,7 +16,6 @@ from ...support.extras import needs
 with needs("train"):
     import cloudpickle
 
-T = TypeVar("T")
 
 DIED = "a worker process died, as when the game crashes the interpreter or runs out of memory; workers=1 shows why"
 _ONE_JOB = threading.Lock()  # a cluster's process has several threads, and a game may keep global state
@@ -27,10 +25,16 @@ class _SlimPickler(cloudpickle.Pickler):  # type: ignore[misc]
     """A worker needs no replay memory."""
 
     def reducer_override(self, value: object) -> object:
-        return value.reduced(slim=True) if isinstance(value, Policy) else super().reducer_override(value)
+        if isinstance(value, Policy):
+            return value.reduced(slim=True)
+        try:
+            return super().reducer_override(value)
+        except NameError:  # cloudpickle evaluates annotations, which may name what only a type checker imports
+            value.__annotations__ = get_annotations(value, format=Format.STRING)
+            return super().reducer_override(value)
 
 
-class Parcel(Generic[T]):
+class Parcel[T]:
     """A game, packed once. Whoever opens it can tell a failure to arrive from one of the game's own."""
 
     def __init__(self, content: T) -> None:
@@ -93,7 +97,7 @@ def _bare_error(kind: type[BaseException], arguments: tuple[object, ...]) -> Bas
     return error
 
 
-def run_job(job: Parcel[Callable[..., T]], *arguments: object) -> T | Failure:
+def run_job[T](job: Parcel[Callable[..., T]], *arguments: object) -> T | Failure:
     """In a worker."""
     try:
         with _ONE_JOB:
@@ -102,13 +106,13 @@ def run_job(job: Parcel[Callable[..., T]], *arguments: object) -> T | Failure:
         return Failure(error)
 
 
-def checked(result: T | Failure) -> T:
+def checked[T](result: T | Failure) -> T:
     if isinstance(result, Failure):
         result.raise_again()
     return result
 
 
-def result_of(future: Future[T]) -> T:
+def result_of[T](future: Future[T]) -> T:
     try:
         return future.result()
     except BrokenExecutor as error:

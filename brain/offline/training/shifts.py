@@ -1,7 +1,5 @@
 """A run is played in shifts: it says how much to play and how, and hears what came of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Training on a budget, in the game's own loop or in an environment."""
 
-from __future__ import annotations
-
 import signal
 import sys
 import threading

@@ -1,7 +1,5 @@
 """Trying a grid of settings on several seeds, on all cores or a Dask cluster."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from itertools import product

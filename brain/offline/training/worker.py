@@ -1,7 +1,5 @@
 """A worker's side of a run. The game's loop has a thread of its own, which waits inside a tick between shifts."""
 
-from __future__ import annotations
-
 import pickle
 import threading
 import time

@@ -1,7 +1,5 @@
 """Worker processes: joblib's on this machine, or a Dask cluster's. None of ours outlives its block."""
 
-from __future__ import annotations
-
 import os
 import signal
 import threading
@@ -9,7 +7,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
 
 from ...support.extras import needs
 from . import cluster
@@ -18,8 +15,6 @@ from .sending import Parcel, checked, result_of, run_job
 with needs("train"):
     from joblib import cpu_count
     from joblib.externals.loky import ProcessPoolExecutor
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -32,7 +27,7 @@ def executors(workers: int | None, scheduler: str | None) -> Iterator[list[Execu
             yield stack.enter_context(cluster.executors(scheduler, workers))
 
 
-def run_all(
+def run_all[T](
     job: Callable[..., T], arguments: Sequence[Sequence[object]], workers: int | None, scheduler: str | None
 ) -> list[T]:
     """Call the job with each set of arguments, on whichever worker is free."""

@@ -154,7 +154,7 @@ class NetworkAgent(NetworkChooser):
         discount = 0.0 if reached is None else self.core.gamma**intervals
         self.td_error = reward + discount * future - (scale.offset + scale.unit * self.value)
         number: int = schooling.remember(step, self.before)
-        schooling.note_error(self.td_error)
+        schooling.note_error(number, self.td_error - reward)
         if self.script is not None and self.script != self.choice:
             for head in range(len(self.choice)):
                 self.model.tries[self.heads.tally_of(head, self.choice[head])] += self.choice[head] != self.script[head]

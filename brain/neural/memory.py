@@ -1,5 +1,7 @@
 """The replay memory: the newest steps in order, and a random sample of all before them."""
 
+from math import ceil
+
 import numpy as np
 
 from ..support.buffers import Buffer
@@ -62,11 +64,11 @@ class Memory:
 
     def note_delay(self, number: int) -> None:
         """One stray reward only doubles it, or nothing new would be replayed for a long time."""
-        self.delay = max(self.delay, min(float(self.added - 1 - number), 2 * self.delay + 64))
+        self.delay = max(self.delay, min(float(self.added - number), 2 * self.delay + 64))
 
     def paid_up(self) -> int:
         """The number of the first step that may still be owed a reward, and so would teach too little."""
-        return self.added - min(int(self.delay), (self.added - self.oldest) * 7 // 8)
+        return self.added - min(ceil(self.delay), (self.added - self.oldest) * 7 // 8)
 
     def sample(self, count: int) -> tuple[list[Step], list[int]]:
         """Steps and their numbers; -1 for those from the archive."""
@@ -95,7 +97,7 @@ class Memory:
         """A CUSUM test on each new step's TD error, in standard deviations. Play that keeps earning less than
         expected means that the game has changed, and that older steps would teach what is no longer true."""
         if not self.disappointment:
-            self.doubted_at = self.added
+            self.doubted_at = self.paid_up()
         self.disappointment = max(
             0.0, self.disappointment - max(-_LARGEST_SURPRISE, min(surprise, _LARGEST_SURPRISE)) - ALLOWANCE
         )

@@ -38,7 +38,8 @@ def upgraded(old: Record, layout: Layout) -> Record:
     steps = [] if training is None else _steps(training, layout, gamma, whole(given["memory"], "memory", 1))
     added = missed + (0 if training is None else whole(training["added"], "added"))
     if training is not None:
-        memories = {"memory": pack_steps(steps), "archive": pack_steps([]), "archived": 0, "doubt": (0, 0)}
+        memories = {"memory": pack_steps(steps), "archive": pack_steps([]), "archived": 0}
+        memories |= {"doubt": (0, 0), "unpaid": b""}
         training = training | memories | {"measure_at": missed + whole(training["measure_at"], "measure_at")}
     return old | {
         "settings": settings,

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ..files.envelope import counter, listed, require, within
+from ..files.envelope import array, counter, listed, raw, require, within
 from ..policy.skill import checked_losses
 from ..support.checks import Record, finite, fraction, whole
 from .layout import Layout
@@ -26,6 +26,7 @@ def pack_network(schooling: Schooling, slim: bool) -> Record:
             "archived": memory.archived,
             "delay": memory.delay,
             "doubt": (memory.doubted_at, memory.disappointment),
+            "unpaid": raw(list(schooling.unpaid.copy()), "<f8"),
             "clock": (clock.owed, clock.allowed, clock.now),
             "measure_at": schooling.measure_at,
         }
@@ -104,6 +105,8 @@ def _unpack_training(schooling: Schooling, training: Record) -> None:
     doubted_at, disappointment = training["doubt"]
     memory.doubted_at = whole(doubted_at, "a step", 0, memory.added)
     memory.disappointment = abs(finite(disappointment, "a disappointment"))
+    unpaid = np.nan_to_num(array(training["unpaid"], "<f8", -1, 2)).clip(-(2**62), 2**62)
+    schooling.unpaid.extend((int(number), error) for number, error in unpaid.tolist())
     schooling.measure_at = whole(training["measure_at"], "measure_at")
     owed, allowed, clock.now = (finite(each, "its clock") for each in training["clock"])
     require([-1 < owed < 100, -1 < allowed < 100, owed < 0.99 or len(memory)], "its clock is out of range")

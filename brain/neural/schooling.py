@@ -1,5 +1,7 @@
 """A network's life as a learner: what it keeps of its NPCs' steps, when it measures its scales, and its live pace."""
 
+from collections import deque
+
 from ..policy.books import WARY
 from .claims import Claim
 from .clock import TrainingClock
@@ -41,6 +43,7 @@ class Schooling:
         self.saved_losses: list[float] = []  # for `skill`, from before the memory was left behind
         self.patience = 1.0  # see `suited_gamma`
         self.suited = model.core.gamma  # the gamma that the game asks for
+        self.unpaid: deque[tuple[int, float]] = deque()  # a step's number, and its TD error less its reward
         self.coached = False  # whether a training run takes the gradient steps
         self.credits: list[tuple[int, float]] | None = None  # a worker's late rewards, for its parent
 
@@ -64,12 +67,19 @@ class Schooling:
     def centred(self, step: Step) -> float:
         return step.reward - self.model.rewards.offset * (1 - discount_after(step, self.model.core.gamma))
 
-    def note_error(self, td_error: float) -> None:
-        model = self.model
-        size = min(abs(td_error), model.rewards.cap)
-        if model.noise and self.memory.added > SETTLED:
-            self.memory.watch(td_error / model.noise**0.5)
-        model.noise += (size * size - model.noise) / min(self.memory.added, _NOISE_MEMORY)
+    def note_error(self, number: int, error_less_reward: float) -> None:
+        """A TD error counts once its step's late rewards are in, or every step of such a game would disappoint."""
+        model, memory, unpaid = self.model, self.memory, self.unpaid
+        unpaid.append((number, error_less_reward))
+        while len(unpaid) > memory.added - memory.paid_up():
+            number, rest = unpaid.popleft()
+            if (step := memory.get(number)) is None:
+                continue
+            error = rest + step.reward
+            if model.noise and memory.added > SETTLED:
+                memory.watch(error / model.noise**0.5)
+            size = min(abs(error), model.rewards.cap)
+            model.noise += (size * size - model.noise) / min(memory.added, _NOISE_MEMORY)
 
     def credit(self, claim: Claim, amount: float) -> None:
         """A late reward. A step that the memory no longer holds is taken in again."""
@@ -99,8 +109,7 @@ class Schooling:
         step.next_value = scale.offset + scale.unit * future
         value = scale.offset + scale.unit * float(model.values_of(step.state, [step.choice])[0])
         td_error = step.reward + discount_after(step, model.core.gamma) * step.next_value - value
-        self.remember(step, -1)
-        self.note_error(td_error)
+        self.note_error(self.remember(step, -1), td_error - step.reward)
         for head, position in enumerate(step.choice):
             model.tries[heads.tally_of(head, position)] += 1
         model.core.edits += 1

@@ -1,6 +1,7 @@
 """Each tuned rule, by what goes wrong without it. `tools.benchmarks.ablations` measures what each is worth."""
 
 import random
+from collections import deque
 from itertools import groupby
 
 import numpy as np
@@ -15,6 +16,19 @@ from tools.benchmarks import hard_cases
 
 def test_an_old_policy_follows_a_changed_habit_quickly():
     assert hard_cases.flip(0, 5000) <= 700
+
+
+@pytest.mark.parametrize("late", [1, 2, 5])
+def test_late_rewards_are_no_sign_that_the_game_has_changed(late):
+    policy, owed = DQN(2, {"x": float}, gamma=0, hidden=(8,), train_every=4, seed=0), deque()
+    npc, rng = OnlineController(policy), random.Random(0)
+    for _ in range(2500):
+        npc.tick([rng.random()])
+        owed.append(npc.decision())
+        if len(owed) > late:
+            npc.reward(rng.random() < 0.7, to=owed.popleft())
+    assert policy.schooling.memory.changed_at == 0
+    assert policy.model.noise == pytest.approx(0.7 * 0.3, rel=0.2)
 
 
 def test_far_values_stay_distinct_beside_a_sentinel():

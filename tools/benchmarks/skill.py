@@ -1,6 +1,7 @@
 """Strength at each skill: `python -m tools.benchmarks.skill [tuning | judging | NAME ...]`.
 
-Shares are of the way from skill 0 to skill 1, for one policy that learned live.
+Shares are of the way from skill 0 to skill 1, for one policy that learned live. Pace and deaths are medians of
+five pretrained policies.
 """
 
 import sys
@@ -9,7 +10,7 @@ import numpy as np
 
 import brain
 from tools.benchmarks.games import GAMES
-from tools.benchmarks.suite import command_line, in_parallel, trained
+from tools.benchmarks.suite import baselines, command_line, in_parallel, trained
 from tools.tasks import platformer, racer
 
 SKILLS = 1, 0.9, 0.7, 0.5, 0.3, 0.1, 0
@@ -19,7 +20,10 @@ RUNS = range(10**9, 10**9 + 100)
 def strengths(name, seed):
     *_, policy = trained(name, seed)
     scores = np.array([GAMES[name].score(policy, skill=skill) for skill in SKILLS])
-    return (scores - scores[-1]) / (scores[0] - scores[-1])
+    random, script = baselines(name)
+    if scores[0] - scores[-1] < (script - random) / 4:
+        return ["too weak to tell"]
+    return [f"{share:.2f}" for share in (scores - scores[-1]) / (scores[0] - scores[-1])]
 
 
 def on_foot(npc, seed):
@@ -39,9 +43,9 @@ def main():
     names, seeds = command_line(sys.argv[1:])
     print("| game |", " | ".join(map(str, SKILLS)), "|\n" + "|---" * (1 + len(SKILLS)) + "|")
     for name, shares in zip(names, in_parallel(strengths, [(name, seeds[0]) for name in names]), strict=True):
-        print("|", name, "|", " | ".join(f"{share:.2f}" for share in shares), "|", flush=True)
-    jobs = [("platformer", on_foot, 80_000, seeds[0]), ("racer", racer.run, 12_000, seeds[0])]
-    for job, results in zip(jobs, in_parallel(pace_and_deaths, jobs), strict=True):
+        print("|", name, "|", " | ".join(shares), "|", flush=True)
+    for job in ("platformer", on_foot, 80_000), ("racer", racer.run, 30_000):
+        results = np.median(in_parallel(pace_and_deaths, [(*job, seed) for seed in seeds]), axis=0)
         print(f"| {job[0]}: pace, deaths |", " | ".join(f"{pace:.3g}, {deaths:.0%}" for pace, deaths in results), "|")
 
 

@@ -14,7 +14,8 @@ _MOST_AWAITED = 2_000_000  # steps that are kept beyond the capacity, for late r
 _FEWEST = 32  # steps that a batch favours after a change
 LOOKS = 24  # for a step that left the script
 SETTLED = 2000  # steps, before which surprises are only those of a beginner
-ALARM, ALLOWANCE, _LARGEST_SURPRISE = 30.0, 0.2, 2.0  # see `watch`
+# See `watch`. One bad episode disappoints for dozens of steps on end, and must not set off the alarm.
+ALARM, ALLOWANCE, _LARGEST_SURPRISE = 120.0, 0.3, 2.0
 DELAY_FALLS = 0.05  # with each step
 _GONE = Step.__new__(Step)  # in the place of one that has been let go
 

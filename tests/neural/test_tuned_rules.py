@@ -31,6 +31,15 @@ def test_late_rewards_are_no_sign_that_the_game_has_changed(late):
     assert policy.model.noise == pytest.approx(0.7 * 0.3, rel=0.2)
 
 
+@pytest.mark.parametrize(("steps", "alarmed"), [(60, False), (100, True)])
+def test_one_bad_episode_is_no_sign_that_the_game_has_changed(steps, alarmed):
+    memory = DQN(2, 1).schooling.memory
+    memory.added = 5000
+    for _ in range(steps):
+        memory.watch(-3)
+    assert memory.changed_at == 5000 * alarmed
+
+
 def test_far_values_stay_distinct_beside_a_sentinel():
     assert hard_cases.far_values(0, rare=False) == 1
 

@@ -65,8 +65,8 @@ def windows(wheel):
     run(
         "uv", "pip", "install", "-q", "--python-platform", "x86_64-pc-windows-msvc", "--python-version", "3.14",
         "--only-binary", ":all:", "--target", "win/Lib/site-packages", *packages,
-        "pydantic==2.5.3",  # the commands import it, and later ones do not load under Wine 8
     )  # fmt: skip
+    Path("win/DLLs/_wmi.pyd").unlink()  # `platform` does without it, and Wine 8 aborts in it
     wine = {
         "WINEPREFIX": str(Path("prefix").absolute()),
         "WINEDEBUG": "-all",
@@ -103,7 +103,7 @@ def pyodide(wheel):
         "no:faulthandler",
         "--capture=sys",
         "-k",
-        "not (threads or a_log or torn or record_to)",
+        "not (thread or a_log or torn or record_to)",
     ]
     return game, run("node", "run.js", f"import pytest; int(pytest.main({[*options, *tests]}))")
 

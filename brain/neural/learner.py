@@ -10,7 +10,8 @@ from .experience import Observation, Step
 from .memory import Memory
 from .model import Model
 
-LEAST_DECAY, MOST_DECAY, DECAY_PER_MISFIT, DECAY_HALVING = 0.03, 4.0, 150.0, 6000
+# A hard rule looks like noise until it is learned, and a stronger decay than the most would keep it from being found.
+LEAST_DECAY, MOST_DECAY, DECAY_PER_MISFIT, DECAY_HALVING = 0.03, 1.5, 150.0, 6000
 _ERRORS_KEPT = 0.99
 _WILD = 1e5  # times the targets' squares: errors that only a diverging network makes
 

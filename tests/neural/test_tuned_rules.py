@@ -40,6 +40,10 @@ def test_one_bad_episode_is_no_sign_that_the_game_has_changed(steps, alarmed):
     assert memory.changed_at == 5000 * alarmed
 
 
+def test_one_near_thing_is_told_from_many_far_ones():
+    assert hard_cases.near(0) > 0.85
+
+
 def test_far_values_stay_distinct_beside_a_sentinel():
     assert hard_cases.far_values(0, rare=False) == 1
 

@@ -7,6 +7,7 @@ import runpy
 import sys
 from contextlib import ExitStack
 from functools import cache, partial
+from itertools import count
 from math import inf
 from pathlib import Path
 from unittest.mock import patch
@@ -34,6 +35,16 @@ def pretrained(blank, play, steps, seed):
     return brain.evaluate(policy, play, episodes=50, seed=1).mean
 
 
+def kept_up(seed):
+    """A pretrained platformer's score after five more minutes of live learning."""
+    game = GAMES["platformer"]
+    npc, levels = brain.OnlineController(policy := game.blank(seed=seed)), count()
+    brain.train(brain.OfflineController(policy), game.play, steps=60_000, seed=seed, workers=1)
+    while policy.decisions < 63_000:
+        game.play(npc, next(levels))
+    return game.score(policy)
+
+
 def beside_a_poor_script(seed):
     game = GAMES["duel"]
     npc = brain.OnlineController(game.blank(seed=seed))
@@ -53,7 +64,9 @@ MEASURES = {
     "right on a grown sense": hard_cases.grown,
     "won by close choices, worst of four": lambda seed: min(map(hard_cases.close_choices, range(seed, 16, 4))),
     "reward beside a poor script": beside_a_poor_script,
-    "platformer, pretrained": partial(pretrained, GAMES["platformer"].blank, GAMES["platformer"].play, 60_000),
+    "right about a near thing": hard_cases.near,
+    "a pretrained platformer, after live play": kept_up,
+    "MountainCar, pretrained": partial(pretrained, GAMES["MountainCar"].blank, GAMES["MountainCar"].play, 60_000),
     "the runner example, pretrained": partial(pretrained, *RACING, 50_000),
     "Freeway, pretrained": partial(pretrained, *FREEWAY, 870_000),
     "Breakout, pretrained": partial(pretrained, *BREAKOUT, 300_000),
@@ -62,9 +75,11 @@ MEASURES = {
 RULES = {
     "normalised layers": ("DQN games", {"settings.usual_activations": lambda layers: [["relu"]] * layers}),
     "decay by noise": ("DQN games", {"learner.DECAY_PER_MISFIT": 0.0}),
+    "a limit on that decay": ("right about a near thing", {"learner.MOST_DECAY": inf}),
+    "normalised things": ("right about a near thing", {"senses.many.ACTIVATION": ("relu",)}),
     "gentle decay for scorers": ("won by close choices, worst of four", {"optimiser.MOST_SCORER_DECAY": inf}),
     "three-step returns": ("DQN games", {"dqn.Settings": lambda *given: Settings(*given[:4], 1, *given[5:])}),
-    "falling rate": ("DQN games", {"schooling.LEAST_RATE": 1.0}),
+    "falling rate": ("a pretrained platformer, after live play", {"schooling.LEAST_RATE": 1.0}),
     "suited gamma": ("DQN games", {"schooling.suited_gamma": lambda *_: 0.75}),
     "scales that follow": ("right on a grown sense", {"schooling.CLOSE": inf, "schooling.FAR": inf}),
     "change alarm": ("decisions to follow a flip", {"memory.ALARM": inf}),
@@ -73,7 +88,7 @@ RULES = {
     "replay off the script": ("reward beside a poor script", {"memory.LOOKS": 1}),
     "bumps": ("ActorCritic games", {"actor_critic.by_algorithm": lambda algorithm: {"algorithm": algorithm}}),
     "tuned temperature": ("ActorCritic games", {"actor.TEMPERATURE_RATE": 0.0}),
-    "whims": ("platformer, pretrained", {"coach.LONGEST_WHIM": 1}),
+    "whims": ("MountainCar, pretrained", {"coach.LONGEST_WHIM": 1}),
     "growing gamma": ("the runner example, pretrained", {"schooling.part_way": lambda gamma, _: gamma}),
     "smaller steps in a long run": ("Freeway, pretrained", {"coach.LEAST_SHARE": 1.0}),
     "random spell": ("Breakout, pretrained", {"coach.RANDOM_SPELL": 1e-9}),

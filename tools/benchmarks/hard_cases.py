@@ -131,6 +131,17 @@ def close_choices(seed):
     return np.mean([knight.play(frozen, 10**8 + at) for at in range(200)])
 
 
+def near(seed):
+    """Is any of twenty things near? Returns the share right late in 1,500 decisions."""
+    policy = brain.DQN(2, {"things": brain.Many({"dx": float, "dy": float})}, gamma=0, seed=seed)
+    rng, npc, right = np.random.default_rng(seed), brain.OnlineController(policy), []
+    for _ in range(1500):
+        things = rng.uniform(-1, 1, (20, 2))
+        right.append(npc.tick([things]) == (np.hypot(*things.T).min() < 0.21))
+        npc.reward(right[-1])
+    return np.mean(right[-400:])
+
+
 def duelling(seed, kind):
     """The reward a minute while learning, in minutes 10 to 20."""
     npc = brain.OnlineController(kind(duel.ACTIONS, duel.FEATURES, seed=seed))
@@ -149,6 +160,7 @@ CASES = {
     "late": (late,),
     "cue": (cue,),
     "close choices": (close_choices,),
+    "near": (near,),
     "DQN duel": (duelling, brain.DQN),
     "ActorCritic duel": (duelling, brain.ActorCritic),
 }

@@ -15,6 +15,8 @@ from .block import Block, Encoder, Prepared, positions
 from .row import Row
 
 WIDTHS = 32, 32
+# Without the norm, a thing's code grows with its numbers, and far things drown the near one that matters.
+ACTIVATION = "norm", "relu"
 _LARGEST = np.maximum.reduce
 _SUM_COUNTS = 0.25  # so that the sum of a handful of things is about as large as one
 
@@ -99,7 +101,9 @@ class Pooling(Encoder):
     layers: Sequential
 
     def __init__(self, inputs: int) -> None:
-        super().__init__(2 * WIDTHS[-1], Sequential(hidden_layers(inputs, WIDTHS, [["relu"]] * len(WIDTHS), needed=0)))
+        super().__init__(
+            2 * WIDTHS[-1], Sequential(hidden_layers(inputs, WIDTHS, [ACTIVATION] * len(WIDTHS), needed=0))
+        )
 
     def multiplications(self) -> int:
         return 8 * self.layers.multiplications()  # for a usual number of things

@@ -74,8 +74,8 @@ def test_a_scale_follows_a_sense_that_grows():
 
 def test_weight_decay_follows_the_noise():
     learner, returns = DQN(2, 1).schooling.learner, np.ones(64)
-    assert [learner.decay(errors, returns) for errors in (0 * returns, returns)] == [0.03, 4.03]
-    assert DQN(2, 1).schooling.learner.decay(0.1**0.5 * returns, returns) == pytest.approx(0.03 + 150 * 0.1**2)
+    assert [learner.decay(errors, returns) for errors in (0 * returns, returns)] == [0.03, 1.53]
+    assert DQN(2, 1).schooling.learner.decay(0.05**0.5 * returns, returns) == pytest.approx(0.03 + 150 * 0.05**2)
 
 
 def test_a_scorer_outlives_choices_that_matter_little():

@@ -11,6 +11,7 @@ from .rules import Battle, Order, Tile
 KIND = Kind("skirmish", Shape(ACTIONS, FEATURES))
 _GAMMA = 0.9
 _HEALTH, _UNIT = 0.03, 0.15  # for each point of health, and each unit, by which its lead grows; a win is worth 1
+_STAND_OFF, _OPENING = 0.03, 3  # each order's cost while level after so many rounds, or it would wait for ever
 
 
 def blank(seed: int | None = None) -> brain.DQN:
@@ -28,6 +29,7 @@ class Commander:
 
     def __call__(self, battle: Battle) -> Order:
         order: Order = self.npc.tick(sense(battle), self._gain(battle), legal=describe(battle))
+        self.npc.reward(-_STAND_OFF * (battle.round > _OPENING and not battle.lead(self._side)))
         return order
 
     def finish(self, battle: Battle) -> None:

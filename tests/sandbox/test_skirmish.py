@@ -68,6 +68,11 @@ def test_a_recruit_passes_the_simple_script():
     assert training.wins(training.frozen(policy), simple_script, "test", 60).mean > 0.5
 
 
+def test_the_veteran_comes_for_a_player_who_only_waits():
+    shipped = training.frozen(brain.load(saves.shipped("skirmish")))
+    assert training.wins(shipped, lambda battle: Order(battle.actor.tile), "test", 20).mean >= 0.9
+
+
 def test_its_thoughts_are_what_it_does():
     shipped = training.frozen(brain.load(saves.shipped("skirmish")))
     match = Match(shipped, print, seed=1)

@@ -101,6 +101,10 @@ class Ledger:
             books.lost_at = age  # what that cost is known only once the script has played an episode out
         if self.length or age > 2 * _LONGEST:
             self.charge_early_ends(self.length or age)
+        if ended and stretch.last_reward < 0 and self.length and self.journal is None:
+            # Where every life ends in the same penalty, only its timing tells good play from bad. So it counts twice
+            # at the start of an episode, once at the usual length, and not at all at twice that.
+            stretch.reward += stretch.last_reward * max(-1.0, 1 - age / self.length)
         time = self.time_taken(stretch.age, age, ended)
         if stretch.booked:
             rival = self.sides[stretch.rival]

@@ -121,3 +121,18 @@ def test_a_pretraining_run_outgrows_a_poor_script():
     brain.train(brain.OfflineController(policy), play, steps=1000, seed=0)
     score = brain.evaluate(policy, play, episodes=30, seed=0)
     assert (score.mean, score.script.mean) == pytest.approx((1, 1 / 3))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_good_script_is_kept_where_the_only_reward_is_a_penalty_for_dying(seed):
+    """Every life earns -1. The script lives 33 decisions, and anything else about 5."""
+    rng, policy, lives = random.Random(seed), QTable(3, seed=seed), []
+    npc = OnlineController(policy)
+    for _ in range(600):
+        age, alive = 0, True
+        while alive:
+            age, safe = age + 1, rng.randrange(3)
+            alive = rng.random() > (0.03 if npc.tick(0, suggest=safe) == safe else 0.3)
+        npc.end(-1)
+        lives.append(age)
+    assert policy.core.ledger.leader == SCRIPT and np.mean(lives[300:]) > 25

@@ -27,5 +27,5 @@ RECIPES = {
     "arena": Recipe(enemy.blank_veteran, arena.pretrain, 1_000_000, 130),
     "hunt": Recipe(pack.blank, hunt.pretrain, 2_000_000, 140),
     "hunt-dqn": Recipe(pack.blank_network, hunt.pretrain, 1_000_000, 140),
-    "skirmish": Recipe(commander.blank, skirmish.pretrain, 800_000, 40),
+    "skirmish": Recipe(commander.blank, skirmish.pretrain, 1_500_000, 40),
 }

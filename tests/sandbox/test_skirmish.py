@@ -56,7 +56,7 @@ def test_any_battle_ends_with_everyone_on_a_tile_of_their_own(seed, stranger):
 
 def test_the_shipped_commander_owes_its_strength_to_learning():
     policies = brain.load(saves.shipped("skirmish")), commander.blank(0)
-    shipped, blank = (training.wins(training.frozen(policy), best_script, "test", 100).mean for policy in policies)
+    shipped, blank = (training.wins(training.frozen(policy), best_script, "test", 300).mean for policy in policies)
     assert shipped > 0.5 and blank < 0.05
 
 

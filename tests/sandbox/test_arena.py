@@ -64,11 +64,22 @@ def test_the_enemies_meet_their_targets():
     assert wins["after_five_minutes"] > wins["simple_script"] + 0.2
 
 
-@pytest.mark.parametrize("style", players.BEGINNERS)
-def test_the_veteran_beats_a_beginner_at_60_frames_a_second(style):
+def leads_at_60_frames_a_second(style, count):
     veteran = enemy.veteran(brain.load(saves.shipped("arena")), learning=False)
-    leads = [battle.lead for battle in islice(training.rounds(veteran, [style], "test", 0, 1 / 60), 20)]
-    assert sum(lead > 0 for lead in leads) > sum(lead < 0 for lead in leads)  # the coward often holds out to the end
+    return [battle.lead for battle in islice(training.rounds(veteran, [style], "test", 0, 1 / 60), count)]
+
+
+HOLDS_OUT = pytest.mark.xfail(reason="the veteran wins only about half of its rounds against the coward")
+
+
+@pytest.mark.parametrize("style", [players.sitter, players.righty, pytest.param(players.coward, marks=HOLDS_OUT)])
+def test_the_veteran_beats_a_beginner_at_60_frames_a_second(style):
+    assert sum(lead > 0 for lead in leads_at_60_frames_a_second(style, 10)) >= 6
+
+
+def test_the_veteran_wins_more_than_it_loses_against_the_coward():
+    leads = leads_at_60_frames_a_second(players.coward, 20)
+    assert sum(lead > 0 for lead in leads) > sum(lead < 0 for lead in leads)
 
 
 def test_the_rookie_finds_a_habit_within_three_minutes_and_being_watched_changes_nothing():
